@@ -16,7 +16,7 @@ import pyspiel
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 import rummylab as rl
-from rummylab.analysis import odds
+from rummylab import odds
 from rummylab.cards import CARDS
 from rummylab.optimiser import least_score
 

@@ -7,7 +7,7 @@ from collections import Counter
 from joblib import Parallel, delayed
 
 import rummylab as rl
-from rummylab.analysis.simulation import Fixture, play_match
+from rummylab.arena.simulation import Fixture, play_match
 from rummylab.bots import simple
 from rummylab.bots.lineup import bot_names
 

@@ -18,9 +18,9 @@ import pandas as pd
 from scipy import stats
 
 import rummylab as rl
-from rummylab.analysis.experiment import MEASURES, change, tally
-from rummylab.analysis.intervals import mean_within, proportion
-from rummylab.analysis.season.pairs import margin_of
+from rummylab.arena.experiment import MEASURES, change, tally
+from rummylab.intervals import mean_within, proportion
+from rummylab.season.pairs import margin_of
 
 Row = tuple[str, str, int, float, float]  # the function, the case, the size, held, given
 Interval = Callable[[np.ndarray], tuple[float, ...]]  # from a sample, to a tuple ending low, high

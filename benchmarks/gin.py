@@ -3,12 +3,12 @@
 import argparse
 
 import rummylab as rl
-from rummylab.analysis.intervals import Estimate
 from rummylab.bots import Bot, simple
 from rummylab.bots.near_melds import links
 from rummylab.cards import Card, without
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
+from rummylab.intervals import Estimate
 from rummylab.optimiser import least_score
 
 

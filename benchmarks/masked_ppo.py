@@ -16,7 +16,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
 
 import rummylab as rl
-from rummylab.analysis.intervals import mean, proportion
+from rummylab.intervals import mean, proportion
 
 
 def ppo(network, observation, mask):

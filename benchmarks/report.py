@@ -16,13 +16,13 @@ import numpy as np
 import pandas as pd
 
 import rummylab as rl
-from rummylab.analysis.intervals import mean
 from rummylab.analysis.moves.weighing import sensible_moves
 from rummylab.analysis.report.costs import PLAYOUTS
 from rummylab.analysis.report.leads import by_experts, dice_for, lead_of
 from rummylab.analysis.report.rates import HAND, rate_of
 from rummylab.analysis.review.verdicts import COUNTED, decisions
 from rummylab.bots import expert
+from rummylab.intervals import mean
 
 
 def never_takes(view):

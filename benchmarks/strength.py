@@ -16,7 +16,7 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 import rummylab as rl
-from rummylab.analysis.intervals import mean
+from rummylab.intervals import mean
 
 RELEASE = "755f441"
 #: By name: the variant, its house rules, the seats, and the pairs of matches to play.

@@ -1,5 +1,1 @@
-"""Odds, simulation, tournaments, review and plots."""
-
-import lazy_loader  # type: ignore[import-untyped]
-
-__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, ["odds", "season"])
+"""What a decision is worth, and over many decisions, the review and the report card."""

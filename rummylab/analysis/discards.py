@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from rummylab.analysis.progress import progress
 from rummylab.cards import Card, Cards, CardsLike, read_card, read_cards
 from rummylab.errors import CardError, RulesError, is_blank
+from rummylab.long_work.progress import progress
 from rummylab.optimiser import outlooks_by_discard, read_hand, read_rules, unseen_cards
 from rummylab.rules import Rules
 from rummylab.rules.settings import OneOf

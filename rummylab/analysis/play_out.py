@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummylab.analysis import warming
-from rummylab.analysis.compiled_work import in_threads, thread_count
-from rummylab.analysis.progress import progress
 from rummylab.bots import Bot, expert, simple
 from rummylab.bots.lineup import bot_of, has_twin
 from rummylab.engine import imagining
@@ -27,6 +25,8 @@ from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError, is_blank, whole_number
 from rummylab.following import Followed
 from rummylab.game import Game
+from rummylab.long_work.progress import progress
+from rummylab.long_work.threads import in_threads, thread_count
 from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 

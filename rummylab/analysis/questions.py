@@ -10,7 +10,6 @@ from math import inf
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from rummylab.analysis.progress import progress
 from rummylab.analysis.review.kinds import kind_of
 from rummylab.analysis.review.verdicts import Judgement, judge_move
 from rummylab.bots import expert
@@ -22,6 +21,7 @@ from rummylab.engine.standings import Standings
 from rummylab.engine.view import View
 from rummylab.errors import RummyError, did_you_mean
 from rummylab.game import Game
+from rummylab.long_work.progress import progress
 from rummylab.optimiser import as_grouped
 from rummylab.rules import Rules
 

@@ -27,7 +27,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from rummylab.analysis.progress import progress
+from rummylab.long_work.progress import progress
 
 #: Seconds between tries at a lock.
 PAUSE = 0.1
@@ -131,7 +131,7 @@ class CompiledCode:
                 self._await_turn(held, (lambda _: None) if quietly else advance)
             if self._loaded:
                 return
-            from rummylab.analysis.compiled_work import compiling
+            from rummylab.long_work.threads import compiling
 
             edition = self._edition()
             with nullcontext() if quietly else compiling():

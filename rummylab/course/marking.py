@@ -25,7 +25,7 @@ from rummylab.ui.lesson_folder import cells_of
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rummylab.analysis.apart.worker import Worker
+    from rummylab.arena.apart.worker import Worker
 
 #: Each attempt at a function may take seconds, so only this many are run.
 MOST_ATTEMPTS = 3
@@ -69,8 +69,8 @@ def mark(
     """
     import pandas as pd
 
-    from rummylab.analysis.apart.worker import Worker, read_seconds
-    from rummylab.analysis.progress import progress
+    from rummylab.arena.apart.worker import Worker, read_seconds
+    from rummylab.long_work.progress import progress
 
     limit, roll = (
         read_seconds(seconds, "seconds"),
@@ -205,7 +205,7 @@ def _mark_task(
 
 def _fault(exercise: Exercise, entry: Entry, worker: Worker, seconds: float) -> str:
     """Why the answer is wrong, or nothing if it is right."""
-    from rummylab.analysis.apart.worker import Failed, packed
+    from rummylab.arena.apart.worker import Failed, packed
 
     if not exercise.is_code:
         return _fault_in(exercise.judge, entry["answer"])

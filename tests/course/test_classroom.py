@@ -9,7 +9,7 @@ import pytest
 import rummylab as rl
 from benchmarks import classroom
 from benchmarks.classroom import EMPTY, LOOP, SLIP, STUDENTS, SYNTAX
-from rummylab.analysis.apart import matches
+from rummylab.arena.apart import matches
 
 FOUR = STUDENTS[:4]
 

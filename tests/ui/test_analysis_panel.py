@@ -5,7 +5,7 @@ import time
 import pytest
 
 import rummylab as rl
-from rummylab.analysis.progress import progress
+from rummylab.long_work.progress import progress
 from tests.analysis.test_review import DEFENDER, KNOCKER, over_other_hidden_cards, some_moves
 from tests.engine.scenes import at, play
 from tests.ui.sitter import Sitter, find, send

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummylab.analysis.compiled_work import thread_count
 from rummylab.analysis.moves import reasons
 from rummylab.analysis.moves.weighing import Weighed, sensible_moves, weigh
 from rummylab.analysis.play_out import Playouts, view_of, with_dice_of
@@ -20,6 +19,7 @@ from rummylab.engine.moves import Move
 from rummylab.engine.seats import read_seed
 from rummylab.engine.view import View
 from rummylab.errors import RummyError, whole_number
+from rummylab.long_work.threads import thread_count
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummylab.analysis.compiled_work import thread_count
-from rummylab.analysis.intervals import student_t
 from rummylab.analysis.moves.weighing import BUDGETS, SLOW_BUDGET
 from rummylab.analysis.play_out import Playouts, later_hands
-from rummylab.analysis.progress import progress
 from rummylab.bots import expert
 from rummylab.engine.view import View
+from rummylab.intervals import student_t
+from rummylab.long_work.progress import progress
+from rummylab.long_work.threads import thread_count
 from rummylab.playouts import state
 from rummylab.playouts.chances import match_chances
 

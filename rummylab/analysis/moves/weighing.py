@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummylab.analysis.intervals import student_t
 from rummylab.analysis.play_out import Playouts, later_hands
-from rummylab.analysis.progress import progress
 from rummylab.bots import expert
 from rummylab.engine.moves import PASS, REJOIN, Move
 from rummylab.engine.referee import judge
 from rummylab.engine.view import View
+from rummylab.intervals import student_t
+from rummylab.long_work.progress import progress
 from rummylab.playouts import state
 from rummylab.playouts.chances import match_chances
 

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from rummylab.analysis.intervals import Estimate, mean
-from rummylab.analysis.progress import progress
 from rummylab.analysis.report.rates import HAND, change_between, grade_of, rate_of
 from rummylab.analysis.review.frame import frame_of, records_of, seats_of
 from rummylab.analysis.review.verdicts import FAULTS, decisions, judge_move
@@ -16,6 +14,8 @@ from rummylab.bots.lineup import BOTS
 from rummylab.engine.match import Match, Record
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
+from rummylab.intervals import Estimate, mean
+from rummylab.long_work.progress import progress
 from rummylab.records.dtypes import TEXT
 
 if TYPE_CHECKING:

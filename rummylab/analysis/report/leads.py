@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from rummylab.analysis.compiled_work import thread_count
 from rummylab.analysis.play_out import Playouts
 from rummylab.bots import expert
 from rummylab.engine.match import Match
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
+from rummylab.long_work.threads import thread_count
 from rummylab.playouts import packing
 
 #: The engine is hundreds of times slower than a compiled playout, so it gets this share of them.

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 import pandas as pd
 
-from rummylab.analysis.intervals import Estimate, mean
+from rummylab.intervals import Estimate, mean
 
 GRADES = ("expert", "above simple", "simple", "below simple", "random")
 #: The columns that name a hand.

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from rummylab.analysis.progress import progress
 from rummylab.analysis.review.verdicts import VERDICTS, Judgement, decisions, judge_move
 from rummylab.cards import RANKS
 from rummylab.engine.match import Record
 from rummylab.engine.seats import read_seat
 from rummylab.errors import RummyError, one_or_many, whole_number
 from rummylab.game import Game
+from rummylab.long_work.progress import progress
 from rummylab.optimiser import in_order
 from rummylab.records.log import Log, only_known
 

@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from statistics import NormalDist
 
-from rummylab.analysis.compiled_work import thread_count
 from rummylab.analysis.moves import reasons
 from rummylab.analysis.moves.analysis import Analysis, analysis_of
 from rummylab.analysis.moves.weighing import Weighed, weigh
@@ -19,6 +18,7 @@ from rummylab.analysis.review.verdicts import Judgement
 from rummylab.bots import expert
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
+from rummylab.long_work.threads import thread_count
 
 #: The share of a full analysis's playouts that each look gets.
 FIRST_LOOK, SECOND_LOOK = 0.03, 0.15

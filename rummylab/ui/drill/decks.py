@@ -11,13 +11,13 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from rummylab.analysis.progress import progress
 from rummylab.analysis.questions import QUESTIONS, deal_question
 from rummylab.analysis.review import seats_of
 from rummylab.analysis.review.verdicts import FAULTS, decisions, judge_move
 from rummylab.engine.imagining import cards_left_out
 from rummylab.engine.match import Record
 from rummylab.engine.seats import read_seed
+from rummylab.long_work.progress import progress
 from rummylab.rules import Rules
 from rummylab.rules.sheet import house_changes
 from rummylab.ui.drill.progress import Progress

@@ -10,7 +10,6 @@ from typing import Any
 
 import ipywidgets
 
-from rummylab.analysis.progress import without_bars
 from rummylab.analysis.questions import QUESTIONS, kinds_in, read_kind
 from rummylab.analysis.review import records_of
 from rummylab.analysis.review.kinds import KINDS
@@ -20,6 +19,7 @@ from rummylab.engine.seats import read_players
 from rummylab.engine.view import View
 from rummylab.errors import RummyError
 from rummylab.game import Game
+from rummylab.long_work.progress import without_bars
 from rummylab.records.files import PathLike, path_of
 from rummylab.records.log import Log
 from rummylab.rules import Rules

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
-from rummylab.analysis.progress import without_bars
+from rummylab.long_work.progress import without_bars
 from rummylab.ui.shell.widget import LOCK
 
 #: So many answers are kept, which is several hands' worth.

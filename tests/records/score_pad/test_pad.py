@@ -4,7 +4,7 @@ from contextlib import suppress
 import pandas as pd
 import pytest
 
-from rummylab.analysis import season
+from rummylab import season
 from rummylab.bots import random as random_bot
 from rummylab.errors import RummyError
 from rummylab.game import Game

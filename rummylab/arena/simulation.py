@@ -1,0 +1,331 @@
+"""Bots playing each other, on one core or many, with every move kept."""
+
+from __future__ import annotations
+
+import random
+import threading
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from joblib import Parallel, cpu_count, delayed, effective_n_jobs
+
+from rummylab.analysis import warming
+from rummylab.bots import Bot, expert, simple
+from rummylab.bots.lineup import BOTS, bot_names, bot_of, has_twin
+from rummylab.engine.match import Match, Record
+from rummylab.engine.scoring import DEALT_AGAIN
+from rummylab.engine.seats import read_players, read_seed
+from rummylab.errors import RummyError, whole_number
+from rummylab.game import Game
+from rummylab.long_work.memory import must_fit
+from rummylab.long_work.progress import progress
+from rummylab.records.log import Log
+from rummylab.rules import Rules
+from rummylab.rules.variants import rules_of
+
+#: Bots by name or as functions; a dict gives each a name of your own.
+Bots: TypeAlias = Iterable[str | Bot] | Mapping[str, str | Bot]
+#: Matches in one task: enough to outweigh sending it, few enough for a lively progress bar.
+BATCH = 10
+#: The most that one call plays. At a hundred matches a second, that is more than a day's work.
+MOST_MATCHES, MOST_HANDS = 10_000_000, 100_000_000
+#: Roughly the memory that a record takes. A test weighs every variant's against these.
+BYTES_A_HAND, BYTES_A_MOVE = 5_000, 150
+#: So many matches are enough to tell how much memory the rest will take.
+FIRST_MATCHES = 20
+#: So many hands between simple bots take the engine about as long as compiling does.
+WORTH_COMPILING = 50_000
+#: Seconds that a match waits for its turn at the `random` module, before it plays on unseeded.
+MOST_WAIT = 5.0
+_RANDOM_MODULE = threading.RLock()
+
+
+class Fixture(NamedTuple):
+    """A match to be played. Its seed and number alone decide the cards."""
+
+    rules: Rules
+    players: tuple[str, ...]
+    bots: tuple[Bot, ...]
+    seed: int
+    number: int
+    most_hands: int | None = None
+    most_idle_turns: int | None = None  # in hands running that are dealt again
+
+    @property
+    def random_key(self) -> str:
+        """What seeds the `random` module for the match's bots."""
+        return f"{self.seed}/{self.number}/random"
+
+
+class Fault(NamedTuple):
+    """A bot raised an error or made an illegal move."""
+
+    seat: int
+    error: str
+
+
+class Played(NamedTuple):
+    record: Record  # after a fault, it ends at the position that the bot faced
+    fault: Fault | None = None
+
+
+#: Another way to play fixtures. Given them and a number of workers, it yields them in batches.
+Playing: TypeAlias = Callable[[Iterable[Fixture], int], Generator[list[Played], None, None]]
+
+
+class Forfeit(Exception):
+    """A bot in another process failed. The text is its whole fault."""
+
+
+class BotError(RummyError):
+    """A bot raised an error or moved illegally. `game` is the position that it faced."""
+
+    game: Game
+
+
+def simulate(
+    variant: str | Rules,
+    bots: Bots | None = None,
+    *,
+    matches: int | None = None,
+    hands: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> Log:
+    """Let bots play a `variant`, and return the log. An interrupt keeps the finished matches.
+
+    `bots` are names or functions, seated in the order given; by default `simple` fills the
+    smallest table. They play so many `matches` (one by default), or until so many `hands` are
+    finished. The same `seed` gives the same log. `jobs` is the number of workers, or -1 for one
+    on each core, and changes no result. More play than would fit in memory is refused.
+    """
+    if matches is not None and hands is not None:
+        raise RummyError("Give matches= or hands=, not both.")
+    first = first_fixture(rules_of(variant), bots, read_seed(seed))
+    wanted = None if hands is None else whole_number(hands, "hands", 0, MOST_HANDS)
+    count = 1 if matches is None else whole_number(matches, "matches", 0, MOST_MATCHES)
+    warm_up(first.bots)
+    hands_each = 1 if first.rules.match.format == "points" else 10  # roughly
+    if _is_plain(first) and (wanted or count * hands_each) >= WORTH_COMPILING:
+        warming.PLAYOUTS.load()
+    if wanted is not None:
+        return Log(_so_many_hands(first, wanted, jobs))
+    fixtures = (first._replace(number=number) for number in range(1, count + 1))
+    return Log(faultless(play_all(fixtures, count, jobs, "Simulating")))
+
+
+def read_bots(bots: Bots) -> dict[str, Bot]:
+    """The bots as functions, each under a name of its own."""
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        raise RummyError(f"Give the bots as a list, such as ['expert', 'simple'], not {bots!r}.")
+    if isinstance(bots, Mapping):
+        return {str(name): bot_of(bot) for name, bot in bots.items()}
+    listed = list(bots)
+    functions = [bot_of(bot) for bot in listed]
+    return dict(zip(bot_names(listed), functions, strict=True))
+
+
+def first_fixture(rules: Rules, bots: Bots | None, seed: int) -> Fixture:
+    seated = read_bots(["simple"] * rules.deal.min_players if bots is None else bots)
+    return Fixture(rules, read_players(seated, rules), tuple(seated.values()), seed, number=1)
+
+
+def warm_up(bots: Iterable[Bot]) -> None:
+    """Compile the expert here, where the bar can be seen, so that workers have only to load it."""
+    if expert in bots and not warming.ready():
+        warming.PLAYOUTS.load()
+
+
+def faultless(played: Iterable[Played]) -> list[Record]:
+    """The records, or BotError for the first match in which a bot failed."""
+    records = []
+    for record, fault in played:
+        if fault:
+            error = BotError(
+                f"{record.players[fault.seat]} failed in hand {len(record.hands)} of match "
+                f"{record.number}. {fault.error} (This error's .game is the position it faced.)"
+            )
+            error.game = Game.from_record(record)
+            raise error
+        records.append(record)
+    return records
+
+
+def _so_many_hands(first: Fixture, wanted: int, jobs: int | None) -> list[Record]:
+    """Whole matches in order, with the last cut short, so that workers change nothing."""
+    records: list[Record] = []
+    left, judged = wanted, False
+    while left:
+        # Each wave is sized from the matches so far, and a little short, so none is wasted.
+        done = len(records)
+        wave = max(1, min(int(0.9 * left * done / (wanted - left)), 50 * done)) if done else 1
+        if done >= FIRST_MATCHES and not judged:
+            must_fit(bytes_of(records) * left // (wanted - left), f"{wanted:,} hands")
+            judged = True
+        fixtures = [first._replace(number=done + n + 1, most_hands=left) for n in range(wave)]
+        played = play_all(fixtures, wave, jobs, "Simulating")
+        for record, fault in played:
+            if len(record.hands) > left:
+                record, fault = Match.resume(record, hand=left).record, None
+            records += faultless([Played(record, fault)])
+            left -= len(record.hands)
+            if not left:
+                break
+        if len(played) < wave:
+            break
+    return records
+
+
+def play_match(fixture: Fixture, *, lend_random: bool = True) -> Played:
+    """Play to the end of the match, to one of the fixture's limits, or to a bot's first fault."""
+    rules, players, bots, seed, number, most_hands, most_idle_turns = fixture
+    match = Match(rules, players, seed, number)
+    # The built-in bots use `view.rng()`, and so need nothing of the process.
+    lend_random = lend_random and not all(bot in BOTS.values() for bot in bots)
+    seeded = _MatchRandom(fixture.random_key).in_the_module if lend_random else nullcontext
+    quickly = _compiled_route() if _is_plain(fixture) else None
+    while not match.standings.over and len(match.finished) != most_hands:
+        if most_idle_turns and _idle_turns(match) >= most_idle_turns:
+            break
+        if quickly and quickly(match):
+            continue
+        match.deal()
+        with seeded():
+            fault = _play_hand(match, bots)
+        if fault:
+            return Played(match.record, fault)
+    return Played(match.record)
+
+
+def _idle_turns(match: Match) -> int:
+    """The turns since a hand was last scored."""
+    turns = 0
+    for hand in reversed(match.finished):
+        if not hand.result or hand.result.ending not in DEALT_AGAIN:
+            break
+        turns += hand.events[-1].turn
+    return turns
+
+
+def _is_plain(fixture: Fixture) -> bool:
+    """Whether only simple bots play, and compiled code could make their moves."""
+    return all(bot is simple for bot in fixture.bots) and has_twin(simple, fixture.rules)
+
+
+def _compiled_route() -> Callable[[Match], bool] | None:
+    """It gives the same record as the engine, so it is not worth waiting for a compile."""
+    if not warming.ready():
+        return None
+    from rummylab.arena.simple_hands import play_hand
+
+    return play_hand
+
+
+def _play_hand(match: Match, bots: Sequence[Bot]) -> Fault | None:
+    hand = match.hand
+    while hand.pending:
+        seat = hand.pending[0][1]
+        try:
+            match.play(bots[seat](hand.view(seat)))
+        except Forfeit as forfeit:
+            return Fault(seat, str(forfeit))
+        except (Exception, SystemExit) as error:
+            return Fault(seat, f"{type(error).__name__}: {error}")
+    return None
+
+
+class _MatchRandom:
+    """Students reach for `random.choice`, so a match has its own state for the `random` module.
+
+    The module belongs to the whole process, so matches borrow it in turn, a hand at a time.
+    Borrowing it for each move would double the time that a quick bot takes.
+    """
+
+    def __init__(self, key: str) -> None:
+        self._state, self._gave_up = random.Random(key).getstate(), False
+
+    @contextmanager
+    def in_the_module(self) -> Iterator[None]:
+        # The bot that has the module may be waiting for this very match, so do not wait for ever.
+        if self._gave_up or not _RANDOM_MODULE.acquire(timeout=MOST_WAIT):
+            self._gave_up = True
+            yield
+            return
+        found = random.getstate()
+        try:
+            random.setstate(self._state)
+            yield
+            self._state = random.getstate()
+        finally:
+            random.setstate(found)
+            _RANDOM_MODULE.release()
+
+
+def _play_batch(fixtures: Sequence[Fixture]) -> list[Played]:
+    return [play_match(fixture) for fixture in fixtures]
+
+
+def play_all(
+    fixtures: Iterable[Fixture],
+    count: int,
+    jobs: int | None,
+    label: str,
+    playing: Playing | None = None,
+) -> list[Played]:
+    """The `count` matches in order, unless the first few show that they would not fit in memory."""
+    played: list[Played] = []
+
+    def keep(match: Played) -> None:
+        played.append(match)
+        if len(played) == FIRST_MATCHES:
+            each = bytes_of(record for record, _ in played) // len(played)
+            must_fit(each * (count - len(played)), f"{count:,} matches")
+
+    play_each(fixtures, count, jobs, label, keep, stacklevel=4, playing=playing)
+    return played
+
+
+def play_each(
+    fixtures: Iterable[Fixture],
+    count: int,
+    jobs: int | None,
+    label: str,
+    keep: Callable[[Played], None],
+    stacklevel: int = 3,
+    playing: Playing | None = None,
+) -> None:
+    """Hand the `count` matches to `keep`, in order. An interrupt ends it, with a warning."""
+    if jobs is not None:
+        # Each worker is a Python of its own, and many to a core would only fill the memory.
+        jobs = min(whole_number(jobs, "jobs", -64), 4 * cpu_count())
+        if not jobs:
+            raise RummyError("jobs is a number of workers, or -1 for one on each core, but not 0.")
+    workers, waiting = effective_n_jobs(jobs), iter(fixtures)
+    size = 1 if workers == 1 else max(1, min(BATCH, count // (4 * workers)))
+    tasks = (delayed(_play_batch)(list(islice(waiting, size))) for _ in range(0, count, size))
+    done = 0
+    try:
+        if playing:
+            batches = playing(waiting, workers)
+        else:
+            batches = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)(tasks)
+        with progress(count, label, unit="matches") as advance, closing(batches):
+            for batch in batches:
+                for match in batch:
+                    keep(match)
+                    done += 1
+                advance(len(batch))
+    except KeyboardInterrupt:
+        warnings.warn(
+            f"Interrupted: keeping the {done:,} of {count:,} matches that finished.",
+            stacklevel=stacklevel,
+        )
+
+
+def bytes_of(records: Iterable[Record]) -> int:
+    """Roughly how many bytes the records take."""
+    hands = (hand for record in records for hand in record.hands)
+    return sum(BYTES_A_HAND + BYTES_A_MOVE * len(hand.events) for hand in hands)
