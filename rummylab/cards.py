@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import Any, TypeAlias
 
+from rummylab.display import Drawn
 from rummylab.errors import CardError
 
 RANKS = "A23456789TJQK"
@@ -68,7 +69,7 @@ class Card(int):
         return Cards([self])._repr_html_()
 
 
-class Cards(tuple[Card, ...]):
+class Cards(tuple[Card, ...], Drawn):
     """Some cards in order. They print in the standard notation, and draw themselves."""
 
     __slots__ = ()
@@ -78,11 +79,6 @@ class Cards(tuple[Card, ...]):
 
     def __repr__(self) -> str:
         return str(self) or "(no cards)"
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.cards import cards_html
-
-        return cards_html(self)
 
 
 def _print_card(number: int) -> Card:

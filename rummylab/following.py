@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rummylab.autosave import Autosave, keep
 from rummylab.cards import Card, Cards, CardsLike, read_card, read_cards
+from rummylab.display import display_of
 from rummylab.engine.imagining import cards_left_out
 from rummylab.engine.match import Match, Record
 from rummylab.engine.moves import Move
@@ -29,9 +30,6 @@ from rummylab.records.plain.reading import read_wild
 from rummylab.records.plain.transcript import Transcript
 from rummylab.rules import Rules
 from rummylab.rules.sheet import rule_about
-
-if TYPE_CHECKING:
-    from rummylab.ui.analysis_board.widget import AnalysisBoard
 
 
 def follow(
@@ -300,11 +298,9 @@ class Followed:
         twin._so_far, twin._earlier = self._so_far.first(count), self._earlier
         return twin
 
-    def board(self) -> AnalysisBoard:
+    def board(self) -> Any:
         """The analysis board that displaying this match opens, with its `widget` and `close`."""
-        from rummylab.ui.analysis_board.widget import board_of
-
-        return board_of(self)
+        return display_of(self)
 
     def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
         """Call `watcher` after every change. Returns the function that stops it."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rummylab.cards import CardsLike, read_card, read_cards
+from rummylab.display import Drawn
 from rummylab.engine.ways_to_win import knock
 from rummylab.errors import IllegalMove, RulesError, is_blank
 from rummylab.optimiser import Arrangement, arrange, as_grouped, check_hand, read_hand
@@ -13,7 +14,7 @@ _KNOCKER = 0
 
 
 @dataclass(frozen=True, repr=False)
-class Knock:
+class Knock(Drawn):
     """A knock and the best defence to it. The defender's lay-offs number the knocker's melds."""
 
     knocker: Arrangement
@@ -45,11 +46,6 @@ class Knock:
 
     def __repr__(self) -> str:
         return self.summary
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.arrangements import knock_html
-
-        return knock_html(self)
 
 
 def settle_knock(

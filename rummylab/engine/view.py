@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rummylab.display import Drawn
 from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.moves import Move
 from rummylab.engine.options import options
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from rummylab.game import Game
 
 
-class View(Knowledge):
+class View(Knowledge, Drawn):
     """What one seat knows, and what it may do. docs/bots.md lists the fields."""
 
     __slots__ = ()
@@ -47,8 +48,3 @@ class View(Knowledge):
     def __repr__(self) -> str:
         holds = f"{self.players[self.seat]} holds {self.hand!r}"
         return f"<{holds}; top discard {self.top}; {self.waiting_for}>"
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.views import view_html
-
-        return view_html(self)

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations
 
 from rummylab.cards import CARDS, Card, Cards
+from rummylab.display import Drawn
 from rummylab.errors import IllegalMove
 from rummylab.melds.groups import best_reading, readings
 from rummylab.melds.laying import LayOff, meet_contract
@@ -18,7 +19,7 @@ _ORDER = [4 * (card.rank % 14) + card.suit % 4 for card in CARDS]
 
 
 @dataclass(frozen=True, repr=False)
-class Arrangement:
+class Arrangement(Drawn):
     """Melds, lay-offs on a table's melds, and the cards left over."""
 
     melds: tuple[Meld, ...]
@@ -115,11 +116,6 @@ class Arrangement:
         if not self.qualifies:
             parts.append(f"lacks {self.lacking}")
         return f"<{'; '.join(parts)}>"
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.arrangements import arrangement_html
-
-        return arrangement_html(self)
 
 
 def _so_many(count: int, noun: str, further: bool) -> str:

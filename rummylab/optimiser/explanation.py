@@ -8,6 +8,7 @@ from itertools import count, product
 from typing import NamedTuple
 
 from rummylab.cards import JOKER, Card, labels
+from rummylab.display import Drawn
 from rummylab.melds.laying import fits
 from rummylab.melds.meld import Group, Meld
 from rummylab.optimiser.arrangement import Arrangement, as_grouped, in_order
@@ -29,7 +30,7 @@ class CardMove(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Drawn):
     own: Arrangement
     best: Arrangement  # of those found equally good, the nearest to the player's own
     moves: tuple[CardMove, ...]
@@ -64,11 +65,6 @@ class Explanation:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary, *self.advice])
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.arrangements import explanation_html
-
-        return explanation_html(self)
 
 
 def _in_words(cards: Sequence[Card]) -> str:

@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from rummylab.display import Drawn
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_ROWS_SHOWN, _MOST_PAIRS = 30, 20
+ROWS_SHOWN, _MOST_PAIRS = 30, 20
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Finding:
+class Finding(Drawn):
     """A table in `frame`, a `summary` of it in words, and a picture from `plot()`."""
 
     title: str
@@ -36,21 +38,8 @@ class Finding:
         return ax
 
     def __repr__(self) -> str:
-        table = self.frame.to_string(float_format="{:.2f}".format, na_rep="-", max_rows=_ROWS_SHOWN)
+        table = self.frame.to_string(float_format="{:.2f}".format, na_rep="-", max_rows=ROWS_SHOWN)
         return "\n".join(filter(None, [self.title, table, self.summary]))
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.cards import text_html
-
-        table = self.frame.to_html(
-            float_format="{:.2f}".format,
-            na_rep="–",
-            max_rows=_ROWS_SHOWN,
-            classes="tex2jax_ignore mathjax_ignore",  # a name may hold a $
-            border=0,
-        )
-        summary = "<br>".join(map(text_html, self.summary.splitlines()))
-        return f"<div><b>{text_html(self.title)}</b>{table}<p>{summary}</p></div>"
 
 
 def _names(names: Iterable[object]) -> list[str]:

@@ -15,6 +15,7 @@ from rummylab.bots import Advice, Bot, expert
 from rummylab.bots.habits import check_asked
 from rummylab.bots.lineup import bot_of
 from rummylab.cards import CARDS
+from rummylab.display import Drawn
 from rummylab.engine.moves import Move
 from rummylab.engine.seats import read_seed
 from rummylab.engine.view import View
@@ -29,7 +30,7 @@ COLUMNS = Weighed._fields[: Weighed._fields.index("playouts") + 1]
 HINT = 0.25
 
 
-class Analysis:
+class Analysis(Drawn):
     """The moves open to one seat, each with what came of it in imagined worlds."""
 
     def __init__(self, view: View, figures: Sequence[Weighed], hands: Playouts) -> None:
@@ -72,11 +73,6 @@ class Analysis:
     def __repr__(self) -> str:
         table = self.moves[["move", "lead", "low", "high", "loss", "wins_hand", "wins_match"]]
         return f"{self.best}. {self.reason}\n{table.round(2).to_string(index=False)}"
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.analyses import analysis_html
-
-        return analysis_html(self)
 
 
 def analyse(

@@ -11,6 +11,7 @@ from rummylab.analysis.report.rates import HAND, change_between, grade_of, rate_
 from rummylab.analysis.review.frame import frame_of, records_of, seats_of
 from rummylab.analysis.review.verdicts import FAULTS, decisions, judge_move
 from rummylab.bots.lineup import BOTS
+from rummylab.display import Drawn
 from rummylab.engine.match import Match, Record
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
@@ -40,7 +41,7 @@ def report(log: Log | Game, player: str | int) -> Report:
     return Report({m: (r, seat) for m, (r, seat) in enumerate(seated, 1) if seat is not None})
 
 
-class Report:
+class Report(Drawn):
     """The result of `report`. It displays as one page."""
 
     def __init__(self, matches: dict[int, tuple[Record, int]]) -> None:
@@ -228,8 +229,3 @@ class Report:
             lines.append("In a followed hand, only the luck of the deal is known.")
         leaks = self.leaks.drop(columns="worst").round(1).to_string(index=False)
         return "\n".join([*lines, leaks])
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.report_page import report_html
-
-        return report_html(self)
