@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from rummylab.autosave import Autosave, keep
 from rummylab.cards import Card, Cards, CardsLike, read_card, read_cards
 from rummylab.display import display_of
 from rummylab.engine.imagining import cards_left_out
@@ -19,6 +18,7 @@ from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError, is_blank, whole_number
 from rummylab.melds.groups import Verdict
 from rummylab.optimiser import in_order
+from rummylab.records.autosave import Autosave, keep
 from rummylab.records.files import PathLike
 from rummylab.records.jsonl.writing import Seats
 from rummylab.records.log import Log

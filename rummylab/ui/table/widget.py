@@ -10,13 +10,13 @@ from typing import Any
 import ipywidgets
 
 from rummylab.analysis import warming
-from rummylab.autosave import Autosave, game_in, open_game
 from rummylab.bots import Bot, expert
 from rummylab.bots.lineup import BOTS
 from rummylab.engine.match import Record
 from rummylab.errors import IllegalMove, RummyError
 from rummylab.game import Game
 from rummylab.melds.meld import Group
+from rummylab.records.autosave import Autosave
 from rummylab.records.files import PathLike
 from rummylab.records.jsonl.writing import standings_after
 from rummylab.records.log import Log
@@ -34,6 +34,7 @@ from rummylab.ui.table.bookmark import Bookmark
 from rummylab.ui.table.gestures import Question, auto_arrange
 from rummylab.ui.table.guide import Guide
 from rummylab.ui.table.prompts import Prompter
+from rummylab.ui.table.resuming import game_in, open_game
 from rummylab.ui.table.seating import (
     Call,
     Opponents,

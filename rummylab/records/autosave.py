@@ -15,13 +15,11 @@ from weakref import WeakValueDictionary
 
 from rummylab.engine.match import Record
 from rummylab.errors import RummyError
-from rummylab.game import Game
-from rummylab.records.files import PathLike, path_of, read_errors, replacing, size_of
-from rummylab.records.jsonl.reading import log_files, read_with_seats
+from rummylab.records.files import PathLike, path_of, replacing, size_of
+from rummylab.records.jsonl.reading import read_with_seats
 from rummylab.records.jsonl.saving import ChangedElsewhere, LiveFile
 from rummylab.records.jsonl.writing import MatchLines, Seats, lines_of, opening
 from rummylab.records.log import Log
-from rummylab.rules.variants import as_saved
 
 #: Told when saving fails or stops, in a sentence, and with None when it has caught up.
 Report = Callable[[str | None], None]
@@ -38,41 +36,6 @@ class Recorded(Protocol):
 
 G = TypeVar("G", bound=Recorded)
 _SAVING: WeakValueDictionary[str, Autosave[Any]] = WeakValueDictionary()
-
-
-def game_in(file: PathLike) -> Game | None:
-    """The first match in `file` as it began, or None if no game is saved there."""
-    path = path_of(file)
-    if not size_of(path):
-        return None
-    with read_errors(path), log_files(path)[0].open("rb") as stream:
-        records, _, _ = read_with_seats(stream, path)
-    return Game.from_record(records[0], 1, 0) if records else None
-
-
-def open_game(
-    file: PathLike,
-    new_game: Game,
-    played_by: tuple[str, ...] = (),
-    *,
-    any_seed: bool = False,
-    report: Report | None = None,
-) -> Autosave[Game]:
-    """Go on with the last game in `file` or, if there is none, start saving `new_game` there.
-
-    One of the file's games must be the one that `new_game` begins: the same rules, players,
-    position and, unless `any_seed`, seed. `played_by` is saved with a new game: see `Seats`.
-    A game in this process that is saving to the file hands it over.
-    `report` is told when saving fails or catches up. Without one, a failure is a warning.
-    """
-
-    def to_save(records: list[Record], seats: list[Seats], path: Path) -> Game:
-        if records:
-            _check_it_is_among(records, seats, new_game.record, any_seed, path)
-        goes_on = records and records[-1] != new_game.record
-        return Game.from_record(records[-1]) if goes_on else new_game
-
-    return keep(file, to_save, Seats(played_by, _moves_in(new_game.record)), report)
 
 
 def keep(
@@ -110,7 +73,7 @@ def keep(
 
 
 class Autosave(Generic[G]):
-    """Keeps a file equal to the games' log, with who plays each seat. Make one with `open_game`."""
+    """Keeps a file equal to the games' log, with who plays each seat. Make one with `keep`."""
 
     game: G
     _unwatch: Callable[[], None]
@@ -250,47 +213,3 @@ def _about_rescues(path: Path) -> str | None:
                 f"{' or '.join(names)}. Give that as file= to go on from there, or delete it."
             )
     return None
-
-
-def _check_it_is_among(
-    saved: list[Record], seats: list[Seats], new: Record, any_seed: bool, path: Path
-) -> None:
-    """The call that began a file must resume it, whatever matches have followed."""
-    differences = [_difference(*each, new, any_seed) for each in zip(saved, seats, strict=True)]
-    if all(differences):
-        raise RummyError(
-            f"{path} holds a different game: {differences[-1]}. It is left as it is. Ask for "
-            "that game, or give only file=, to go on with it. Or choose another file."
-        )
-
-
-def _difference(saved: Record, seats: Seats, new: Record, any_seed: bool) -> str | None:
-    settings = saved.rules.settings
-    asked = as_saved(new.rules, settings).settings
-    if saved.rules.name != new.rules.name:
-        return f"{saved.rules.title}, not {new.rules.title}"
-    if other := [f"{n}={value!r}" for n, value in settings.items() if value != asked[n]]:
-        return f"its rules have {', '.join(other)}"
-    if saved.players != new.players:
-        return f"its players are {', '.join(saved.players)}"
-    if not any_seed and saved.seed != new.seed:
-        return f"its seed is {saved.seed}"
-    return None if _begins(saved, seats, new) else "it has other cards or moves"
-
-
-def _begins(saved: Record, seats: Seats, new: Record) -> bool:
-    """Whether the saved match starts as the new one does."""
-    first, fresh = saved.hands[0], Game(new.rules, new.players, new.seed).record
-    if new == fresh:
-        # Any ordinary deal will do: the same seed may shuffle otherwise in a later Python.
-        return first.position.phase == "deal" and first.before == fresh.hands[0].before
-    if seats.moves_given == _moves_in(new) > 0:  # the player may since have undone those moves
-        return first.position == new.hands[0].position
-    return len(new.hands) <= len(saved.hands) and all(
-        (a.before, a.position, a.events) == (b.before, b.position, b.events[: len(a.events)])
-        for a, b in zip(new.hands, saved.hands, strict=False)
-    )
-
-
-def _moves_in(record: Record) -> int:
-    return sum(len(hand.events) for hand in record.hands)

@@ -12,8 +12,8 @@ from random import Random
 import pytest
 
 import rummylab as rl
-from rummylab.autosave import open_game
 from rummylab.records.jsonl import writing
+from rummylab.ui.table.resuming import open_game
 from tests.records.saved_games import kept, room_for, step
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 PLAYER = """
 import sys
 import rummylab as rl
-from rummylab.autosave import open_game
+from rummylab.ui.table.resuming import open_game
 
 game = open_game(sys.argv[1], rl.Game("gin", seed=1)).game
 for number in range(1, 10_000):
