@@ -28,6 +28,7 @@ from rummylab.engine.match import Record
 from rummylab.engine.seats import read_players, read_seed
 from rummylab.engine.standings import lowest_total_wins
 from rummylab.errors import RummyError, whole_number
+from rummylab.formulas.frames import TextFrame
 from rummylab.game import Game
 from rummylab.intervals import Estimate, mean_within
 from rummylab.records.log import Log
@@ -161,7 +162,7 @@ class Tournament:
                 rows.append((match, record.number, bot, opponent, won, failed, margin, stalled))
         columns = ["match", "deal", "bot", "opponent", "won", "forfeited", "margin", "stalled"]
         types = {"won": float, "forfeited": bool, "margin": float, "stalled": bool}
-        return pd.DataFrame(rows, columns=columns).astype(types)
+        return TextFrame(rows, columns=columns).astype(types)
 
     @property
     def standings(self) -> pd.DataFrame:
@@ -171,7 +172,7 @@ class Tournament:
             own = results[results["bot"] == bot]
             rows.append((bot, len(own), own["won"].sum(), *_win_rate(own), own["forfeited"].sum()))
         columns = ["bot", "matches", "won", "win_rate", "low", "high", "forfeits"]
-        table = pd.DataFrame(rows, columns=columns)
+        table = TextFrame(rows, columns=columns)
         table.insert(0, "rank", [1 + int((table["low"] > high).sum()) for high in table["high"]])
         return table.sort_values(["rank", "win_rate"], ascending=[True, False], ignore_index=True)
 
@@ -190,7 +191,7 @@ class Tournament:
             for match, (record, fault) in enumerate(self._played, 1)
             if fault
         ]
-        return pd.DataFrame(rows, columns=["match", "bot", "hand", "error"])
+        return TextFrame(rows, columns=["match", "bot", "hand", "error"])
 
     def position(self, match: int) -> Game:
         """The game as `match`, from 1, ended. After a forfeit, its view is what the bot saw."""

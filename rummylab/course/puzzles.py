@@ -63,7 +63,7 @@ def answer_key(
 
     `variant`, `kind` and `step` are those that were given to `puzzle`.
     """
-    import pandas as pd
+    from rummylab.formulas.frames import TextFrame
 
     if isinstance(seeds, str) or not isinstance(seeds, Iterable):
         raise RummyError(f"Give the seeds as a list, such as ['Asha', 'Ben'], not {seeds!r}.")
@@ -74,7 +74,7 @@ def answer_key(
         kept = without(map(Card, deal.hand.split()), [Card(answer)] if kind == "discard" else [])
         contract = rules.contract(deal.step) if deal.step else None
         rows.append((seed, *deal, answer, least_score(kept, rules.with_wild(deal.wild), contract)))
-    table = pd.DataFrame(rows, columns=["seed", "hand", "wild", "step", "answer", "score"])
+    table = TextFrame(rows, columns=["seed", "hand", "wild", "step", "answer", "score"])
     return table.dropna(axis="columns", how="all") if rows else table
 
 

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from rummylab.errors import RummyError
+from rummylab.formulas.frames import RISKY, TextFrame, keep_as_text, with_text
 from rummylab.records.files import PathLike, path_of, replacing
-from rummylab.records.formulas import guarded
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_TEXT, EXCEL_DIGITS = 1_048_576, 16_384, 32_767, 15
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -69,18 +69,9 @@ def _tables(frames: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     }
 
 
-def _with_text(frame: pd.DataFrame, text_of: Callable[[str], str]) -> pd.DataFrame:
-    """The frame with cards and other objects as their text, and every text passed through."""
-
-    def plain(value: object) -> object:
-        return value if _is_plain(value) else text_of(str(value))
-
-    frame = frame.rename(columns=lambda name: text_of(str(name)))
-    for place, (_, column) in enumerate(frame.items()):
-        # Mapping a column of text that is all gaps would make it one of numbers.
-        if column.dtype.kind in "OSU" and column.notna().any():
-            frame.isetitem(place, column.map(plain, na_action="ignore").array)
-    return frame
+def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with its headings, cards and other objects as their text."""
+    return with_text(frame.rename(columns=str), lambda v: v if _is_plain(v) else str(v))
 
 
 def _is_plain(value: object) -> bool:
@@ -90,13 +81,13 @@ def _is_plain(value: object) -> bool:
 
 def _write_text(frame: pd.DataFrame, stream: BinaryIO, separator: str) -> None:
     # Without the byte-order mark, Excel garbles accents and suit symbols.
-    _with_text(frame, guarded).to_csv(
+    TextFrame(_as_text(frame)).to_csv(
         stream, sep=separator, index=False, encoding="utf-8-sig", lineterminator="\r\n"
     )
 
 
 def _write_parquet(frame: pd.DataFrame, stream: BinaryIO) -> None:
-    _with_text(frame, str).to_parquet(stream, index=False)
+    _as_text(frame).to_parquet(stream, index=False)
 
 
 _WRITERS: dict[str, Callable[[pd.DataFrame, BinaryIO], None]] = {
@@ -111,11 +102,8 @@ def _write_workbook(frames: Mapping[str, pd.DataFrame], stream: BinaryIO) -> Non
     from openpyxl.cell import WriteOnlyCell
 
     def cell(sheet: Any, value: Any) -> Any:
-        if not isinstance(value, str) or not value.startswith(("=", "+", "-", "@", "#")):
-            return value
-        text = WriteOnlyCell(sheet, value)
-        text.data_type, text.quotePrefix = "s", True  # text now, and still text once edited
-        return text
+        risky = isinstance(value, str) and value.startswith(RISKY)
+        return keep_as_text(WriteOnlyCell(sheet, value)) if risky else value
 
     for name, frame in frames.items():
         _check_fits_excel(name, frame)

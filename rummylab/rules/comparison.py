@@ -8,12 +8,13 @@ from typing import Any
 import pandas as pd
 
 from rummylab.errors import one_or_many
+from rummylab.formulas.frames import TextFrame
 from rummylab.rules import SETTINGS, Rules
 from rummylab.rules.sheet import setting_text
 from rummylab.rules.variants import VARIANTS, built_in, rules_of
 
 
-class Comparison(pd.DataFrame):
+class Comparison(TextFrame):
     """A DataFrame that displays whole. pandas would cut a long list of contracts short."""
 
     @property

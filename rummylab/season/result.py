@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rummylab.display import Drawn
+from rummylab.formulas.frames import TextFrame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,6 +27,9 @@ class Finding(Drawn):
     summary: str
     frame: pd.DataFrame
     _draw: Callable[[Axes, pd.DataFrame], None]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "frame", TextFrame(self.frame))
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw on the matplotlib axes `ax`, or on a new figure."""

@@ -7,8 +7,8 @@ import pytest
 
 from rummylab.cards import read_card, read_cards
 from rummylab.errors import RummyError
+from rummylab.formulas import unguarded
 from rummylab.records.export import EXCEL_ROWS, export
-from rummylab.records.formulas import unguarded
 
 NAMES = ["=1+1", "+A1", "-x", "@SUM(A1)", "'=2", "#N/A", "O'Neil", "Zoë"]
 SCORES = pd.DataFrame({"hand": 1, "player": NAMES, "points": range(-3, 5)})

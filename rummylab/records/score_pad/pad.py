@@ -121,14 +121,14 @@ class Pad:
         self.file, self.unsaved = file, ""
 
     def frame(self) -> pd.DataFrame:
-        import pandas as pd
+        from rummylab.formulas.frames import TextFrame
 
         rows = score_rows(self.matches, self.rules, self.players)
         scored = [row for row in rows if row["points"] is not None]
         if not scored:
             types = {"match": "int64", "hand": "int64", "player": "str", "points": "int64"}
-            return pd.DataFrame(columns=list(types)).astype(types)
-        frame = pd.DataFrame(scored)
+            return TextFrame(columns=list(types)).astype(types)
+        frame = TextFrame(scored)
         with_gaps = frame.columns.intersection(["step", "shown", "best", "rejoined_on"])
         frame = frame.astype(dict.fromkeys(with_gaps, "Int64"))
         return frame.dropna(axis="columns", how="all")

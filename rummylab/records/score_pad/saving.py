@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rummylab.errors import RummyError
+from rummylab.formulas import guarded
 from rummylab.records.files import (
     PathLike,
     changed_elsewhere,
@@ -26,7 +27,6 @@ from rummylab.records.files import (
     replacing,
     size_of,
 )
-from rummylab.records.formulas import guarded
 from rummylab.records.jsonl.reading import LATER_SETTINGS
 from rummylab.records.score_pad.entries import Entry, Seat
 from rummylab.records.score_pad.sheet import GAMES, Entries, PadMatch, score_match, score_rows

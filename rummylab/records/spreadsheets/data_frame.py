@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from rummylab.formulas.frames import TextFrame
 from rummylab.records.dtypes import TEXT
 from rummylab.records.spreadsheets.worksheet import Row, Worksheet, letters
 
@@ -62,6 +63,7 @@ def explained(frame: pd.DataFrame, tables: list[Worksheet], hands: int, whose: s
 
     A notebook shows the line. A script is warned of the most doubtful parts.
     """
+    frame = TextFrame(frame)
     sentences = [f"Read {hands:,} {'hand' if hands == 1 else 'hands'} {whose}"]
     for table in tables:
         for what, places in table.notes.items():

@@ -19,8 +19,8 @@ from pathlib import PurePath
 from typing import Any
 
 from rummylab.errors import RummyError
+from rummylab.formulas import unguarded
 from rummylab.records.files import path_of
-from rummylab.records.formulas import unguarded
 from rummylab.records.spreadsheets.worksheet import Row, Unworked, Worksheet
 
 MOST_BYTES = 50_000_000  # also once unpacked

@@ -3,7 +3,7 @@
 import re
 
 # Text that already starts with apostrophes gets one more, so that the guard can always be undone.
-_LIKE_A_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_LIKE_A_FORMULA = re.compile(r"'*(?:\s*(?:[=+\-@]|\{=)|[\t\r])")
 
 
 def guarded(text: str) -> str:
