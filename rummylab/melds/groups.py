@@ -11,6 +11,7 @@ from rummylab.cards import (
     CARDS,
     JOKER,
     QUOTES,
+    RANK_NAMES,
     RANKS,
     Card,
     Cards,
@@ -23,6 +24,7 @@ from rummylab.cards import (
     unprinted,
     words,
 )
+from rummylab.display import Drawn
 from rummylab.errors import CardError, IllegalMove
 from rummylab.melds.meld import (
     Group,
@@ -41,7 +43,7 @@ from rummylab.rules.variants import rules_of
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Drawn):
     """A yes or no, with the reason. `setting` is the house rule that decides it, if one does."""
 
     valid: bool
@@ -56,11 +58,6 @@ class Verdict:
     def __repr__(self) -> str:
         setting = f" (setting: {self.setting})" if self.setting else ""
         return f"{'Yes' if self.valid else 'No'}. {self.reason}{setting}"
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.cards import verdict_html
-
-        return verdict_html(self)
 
 
 _KINDS: dict[str, Kind] = {"set": "set", "run": "run"}
@@ -173,7 +170,8 @@ def _groups_among(parts: list[str | list[str]], listed: bool) -> list[str]:
 def check_meld(cards: CardsLike, variant: str | Rules, wild: object = None) -> Verdict:
     """Whether `cards`, in any order, make a set or a run, and if not, why not.
 
-    `variant` is a name or `Rules`, and `wild` the deal's open joker or its rank.
+    A yes says what each wild card stands for. `variant` is a name or `Rules`, and `wild` the deal's
+    open joker or its rank.
     """
     rules = rules_of(variant).with_wild(wild)
     groups = read_groups(cards)
@@ -183,9 +181,33 @@ def check_meld(cards: CardsLike, variant: str | Rules, wild: object = None) -> V
     rules.check_copies(group.cards)
     if meld := best_reading(group, rules):
         name = meld.label if rules.finish.ending == "show" else meld.kind
-        return Verdict(True, f"{labels(meld)} is a {name}.", cards=meld)
+        return Verdict(
+            True, " ".join([f"{labels(meld)} is a {name}.", *_roles(meld, rules)]), cards=meld
+        )
     fault = why_not(group, rules)
     return Verdict(False, str(fault), fault.setting, cards=Cards(group.cards))
+
+
+def _roles(meld: Meld, rules: Rules) -> Iterator[str]:
+    """A sentence on what each wild card does in the meld."""
+    for index, card in enumerate(meld):
+        if not rules.wild[card]:
+            continue
+        place = meld.low + index
+        if not meld.wild[index]:
+            role = "but stands for itself"
+        elif meld.kind == "set":
+            role = f"and stands for another {RANK_NAMES[meld.low]}"
+        elif natural := natural_at(place, meld.suit, rules):
+            role = f"and stands for {natural.label}"
+        else:
+            low, high = rules.places[0], rules.places[-1]
+            side, end = ("below", low) if place < low else ("above", high)
+            role = f"and stands for no card: it sits {side} the {RANK_NAMES[(end - 1) % 13]}"
+        subject = card.label
+        if card is JOKER:
+            subject = "Another joker" if JOKER in meld[:index] else "A joker"
+        yield f"{subject} is wild, {role}."
 
 
 def best_reading(group: Group, rules: Rules) -> Meld | None:
@@ -310,10 +332,10 @@ def why_not(group: Group, rules: Rules) -> IllegalMove:
             return fault
     if not fixed:
         return IllegalMove("A meld needs a card that stands for itself.", "all_wild_melds")
-    if twice := [card for card in fixed if fixed.count(card) > 1]:
-        return IllegalMove(f"A run may not hold {twice[0].label} twice.")
     if len(cards) > rules.longest_run and not melds.wilds_past_ends:
         return too_long(rules)
+    if twice := [card for card in fixed if fixed.count(card) > 1]:
+        return IllegalMove(f"A run may not hold {twice[0].label} twice.")
     ranks = sorted(card.rank for card in fixed)
     if any(all((rank - first) % 13 < len(cards) for rank in ranks) for first in ranks):
         return round_the_corner(rules)

@@ -130,7 +130,7 @@ def _lay_at(card: Card, meld: Meld, end: End | None, rules: Rules) -> tuple[Meld
         raise IllegalMove(
             f"A wild card already stands for {card.subject} there.{swap}", "free_wilds"
         )
-    if rules.turns_corner and len(meld) == rules.longest_run:
+    if len(meld) == rules.longest_run and not rules.melds.wilds_past_ends:
         raise too_long(rules)
     raise next(
         (fault for fault in faults if fault.setting),

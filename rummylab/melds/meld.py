@@ -14,6 +14,7 @@ from rummylab.cards import (
     card_at,
     rank_label,
 )
+from rummylab.display import Drawn
 from rummylab.errors import IllegalMove
 from rummylab.rules import Rules
 from rummylab.rules.contracts import Kind
@@ -23,7 +24,7 @@ Span = tuple[int, int, int]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Meld(Sequence[Card]):
+class Meld(Sequence[Card], Drawn):
     """A set or a run, with each card in its place. Make one with `set_of` or `run_from`."""
 
     cards: tuple[Card, ...]
@@ -75,11 +76,6 @@ class Meld(Sequence[Card]):
 
     def __repr__(self) -> str:
         return str(self.group)
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.cards import meld_html
-
-        return meld_html(self)
 
 
 class Group(NamedTuple):
@@ -155,9 +151,9 @@ def set_of(cards: Sequence[Card], rank: int, rules: Rules) -> Meld:
 def run_from(cards: Sequence[Card], low: int, suit: int, rules: Rules) -> Meld:
     """The cards, in this order, as a run that starts at place `low`, or IllegalMove."""
     melds = rules.melds
+    if len(cards) > rules.longest_run and not melds.wilds_past_ends:
+        raise too_long(rules)
     if rules.turns_corner:
-        if len(cards) > rules.longest_run:
-            raise too_long(rules)
         low = (low - 1) % 13 + 1
     wild, meanings = [], []
     for place, card in enumerate(cards, low):
@@ -188,7 +184,9 @@ def _check_wild_count(wild: list[bool], rules: Rules) -> None:
 
 
 def too_long(rules: Rules) -> IllegalMove:
-    return IllegalMove(f"A run holds at most {rules.longest_run} cards.")
+    one_ace = rules.melds.ace == "both" and rules.longest_run < len(rules.places)
+    reason = f"A run holds at most {rules.longest_run} cards."
+    return IllegalMove(reason, "ace_at_both_ends" if one_ace else None)
 
 
 def round_the_corner(rules: Rules) -> IllegalMove:

@@ -110,7 +110,7 @@ def write_rules(game: Any, rules: Rules, seats: int) -> None:
     game["survival"] = match.format in ("pool", "own-steps")
     game["first_place"], game["last_place"] = rules.places[0], rules.places[-1]
     game["turns_corner"] = rules.turns_corner
-    game["longest_run"] = rules.longest_run if rules.turns_corner else LONGEST_MELD
+    game["longest_run"] = LONGEST_MELD if rules.melds.wilds_past_ends else rules.longest_run
     game["rank_values"] = rules.rank_values
     if not rules.turns_corner:
         game["low_ace_discount"] = rules.rank_values[0] - rules.scoring.low_ace_value

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from rummylab.cards import ACE, CARDS, JOKER, RANKS, SPADES, Card, Cards, read_card, read_rank
+from rummylab.display import Drawn
 from rummylab.errors import CardError, RulesError, RummyError, did_you_mean, is_blank, whole_number
 from rummylab.rules import settings as parts
 from rummylab.rules.contracts import PAIR, Contract, read_parts
@@ -40,7 +41,7 @@ SETTINGS = {
 
 
 @dataclass(frozen=True, repr=False)
-class Rules:
+class Rules(Drawn):
     """Everything that makes one rummy differ from another. Make one with `variant`.
 
     `name` goes in logs and `title` on show. `base` is the variant or recipe that they started from.
@@ -162,12 +163,15 @@ class Rules:
     @cached_property
     def longest_run(self) -> int:
         """The most cards in a run, apart from any wild cards past its ends."""
-        return 13 if self.turns_corner else len(self.places)
+        may_have_14 = self.melds.ace_at_both_ends or self.melds.wilds_past_ends
+        return min(len(self.places), 14 if may_have_14 and not self.turns_corner else 13)
 
     def run_starts(self, size: int) -> range:
         """The first place of each different run of `size` natural cards in a suit."""
+        if size > self.longest_run and not self.melds.wilds_past_ends:
+            return range(0)
         if self.turns_corner:
-            return range(1, 14 if size <= 13 else 1)
+            return range(1, 14)
         return range(self.places.start, self.places.stop - size + 1)
 
     @cached_property
@@ -293,11 +297,6 @@ class Rules:
         from rummylab.rules.sheet import sheet_text
 
         return sheet_text(self)
-
-    def _repr_html_(self) -> str:
-        from rummylab.ui.drawing.rule_sheet import rule_sheet_html
-
-        return rule_sheet_html(self)
 
 
 def _for_players(table: parts.ByPlayers, players: int) -> int:

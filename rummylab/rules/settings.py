@@ -182,6 +182,9 @@ class MeldSettings:
     repeat_suits: bool = setting(False, flag, "A set may hold a suit twice.", TWO_PACKS)
     ace: str = setting("low", OneOf(("low", "high", "both", "round")),
         "Where an ace goes in a run: low, high, either, or anywhere, as in Q-K-A-2.")
+    ace_at_both_ends: bool = setting(True, flag,
+        "One run may go from the low ace to the high ace, and so hold 14 cards.",
+        when("ace", "both") & without("wilds_past_ends"))
     wild_ranks: str = setting("", ranks, "Ranks that are always wild, such as '2'.")
     wilds_can_be_natural: bool = setting(True, flag,
         "A wild card that has a rank may stand for itself.", WILD_RANKS)

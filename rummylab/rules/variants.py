@@ -92,7 +92,7 @@ RECIPES: Mapping[str, Recipe] = MappingProxyType({
         "max_players": 4, "packs": 2, "jokers_per_pack": 2, "hand_size": 13, "ace": "both",
         "meld_top_discard": True, "empty_stock": "shuffle", "melds_per_turn": None,
         "opening_meld": 40, "free_wilds": "run", "last_card": "discard", "score_by": "penalties",
-        "ace_value": 11, "pool_limit": 101,
+        "ace_at_both_ends": False, "ace_value": 11, "pool_limit": 101,
     }),
     "hollywood": Recipe("Hollywood Gin", "gin", {"hollywood": True}),
     "round-the-corner": Recipe("Round-the-Corner Gin", "gin", {
@@ -106,11 +106,8 @@ RECIPES: Mapping[str, Recipe] = MappingProxyType({
     "pool-201": Recipe("201 Pool Rummy", "indian", {"pool_limit": 201, "rejoin": True}),
 })
 
-#: Defaults of release 1.0 that were corrected later. What was saved under one keeps it.
-_CORRECTED = {"500": {"pass_target": True}}
-
-#: A rule sheet states these even where they never come into play, so they may be repeated.
-_ALWAYS_STATED = ("next_dealer", "free_wilds")
+#: Defaults that a later release corrected. What was saved under one keeps it.
+_CORRECTED = {"500": {"pass_target": True}, "kalooki": {"ace_at_both_ends": True}}
 
 _OTHER_NAMES = {
     "10-step": "ten-step", "florida": "ten-step", "12-step": "twelve-step",
@@ -172,8 +169,7 @@ def variant(name: str | Rules, *, title: str | None = None, **settings: Any) -> 
     settings = {setting: plain(value) for setting, value in settings.items()}
     asked = start.changed(settings)
     rules = _with_workable_tables(asked.changed(_implied(start, asked, settings)), settings)
-    # A copy of some rules' settings, even an earlier release's, has idle ones among the rest.
-    if len(settings) < len(SETTINGS) / 2:
+    if settings.keys() != SETTINGS.keys():  # `rules.settings` names the idle ones too
         _check_each_acts(settings, start, rules)
     check_rules(rules)
     return replace(rules, name=title, title=title) if title else rules
@@ -182,11 +178,10 @@ def variant(name: str | Rules, *, title: str | None = None, **settings: Any) -> 
 def _check_each_acts(given: Iterable[str], start: Rules, rules: Rules) -> None:
     before, after = start.settings, rules.settings
     for name in given:
-        needs, changed = SETTINGS[name].needs, after[name] != before[name]
+        needs = SETTINGS[name].needs
         # It is harmless to leave off what is off, or to keep or drop what other settings retire.
-        harmless = not changed and (not after[name] or name in _ALWAYS_STATED)
-        if needs.holds(before):
-            harmless = not after[name] or not changed
+        off, kept = not after[name], after[name] == before[name]
+        harmless = (off or kept) if needs.holds(before) else (off and kept)
         if not needs.holds(after) and not harmless:
             raise RulesError(
                 f"{name} would change nothing in {start.title}: it needs {needs.text}."

@@ -101,3 +101,43 @@ def test_a_meld_can_be_checked_again():
 def test_bad_input_says_what_was_wrong(arguments, words):
     with pytest.raises(rl.RummyError, match=words):
         rl.check_meld(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("cards", "name", "wild", "says"),
+    [
+        (
+            "Qh Kh Ah 2h",
+            "ten-step",
+            None,
+            "2♥ is wild, and stands for no card: it sits above the ace.",
+        ),
+        (
+            "2h 3h 4h 5h",
+            "ten-step",
+            None,
+            "2♥ is wild, and stands for no card: it sits below the three.",
+        ),
+        ("Jd Qd 2s Ad", "ten-step", None, "2♠ is wild, and stands for K♦."),
+        (
+            "As 2s X 4s",
+            "twelve-step",
+            None,
+            "2♠ is wild, but stands for itself. A joker is wild, and stands for 3♠.",
+        ),
+        ("4h 9c 6h", "indian", "9", "9♣ is wild, and stands for 5♥."),
+        ("8s 9s Ts", "indian", "9", "9♠ is wild, but stands for itself."),
+        ("6c 6d X", "liverpool", None, "A joker is wild, and stands for another six."),
+        (
+            "5c X X 8c",
+            "500",
+            None,
+            "A joker is wild, and stands for 6♣. Another joker is wild, and stands for 7♣.",
+        ),
+        ("5c 6c 7c", "kalooki", None, ""),
+    ],
+)
+def test_a_yes_says_what_each_wild_card_stands_for(cards, name, wild, says):
+    verdict = rl.check_meld(cards, name, wild)
+    assert verdict
+    assert verdict.reason.partition(". ")[2] == says

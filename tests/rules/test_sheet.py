@@ -1,8 +1,12 @@
+import re
+from random import Random
+
 import pytest
 
 import rummylab as rl
+from rummylab.cards import RANK_NAMES, RANKS
 from rummylab.rules import SETTINGS
-from rummylab.rules.sheet import footnotes, house_changes, sheet
+from rummylab.rules.sheet import footnotes, house_changes, rule_about, sheet
 from rummylab.rules.variants import RECIPES
 from tests.engine.test_random_play import house_rules
 
@@ -90,3 +94,63 @@ def test_variants_compare_by_what_differs():
     assert "hand_size" not in table.index
     assert rl.compare(["gin", "oklahoma"]).equals(rl.compare("gin", "oklahoma"))
     assert list(rl.compare().columns) == list(rl.VARIANTS)
+
+
+def on_values(rules):
+    return rule_about(rules, "card_values")
+
+
+@pytest.mark.parametrize(
+    ("name", "house", "says"),
+    [
+        (
+            "ten-step",
+            {"card_values": {"2": 20, "X": 50, "A": 20}},
+            "An ace counts 20, court cards 10, and the others their pips. "
+            "A joker counts 50 and a wild two 20.",
+        ),
+        (
+            "shanghai",
+            {},
+            "An ace counts 15, court cards 10, and the others 5. A wild card counts 15.",
+        ),
+        (
+            "gin",
+            {"card_values": {"K": 13, "8": 0, "X": 50}},
+            "An ace counts 1, a jack 10, a queen 10, a king 13, an eight 0, "
+            "and the others their pips.",
+        ),
+        (
+            "basic",
+            {"wild_ranks": "A", "pip_value": 5},
+            "Court cards count 10, a ten 10, and the others 5. A wild card counts 15.",
+        ),
+    ],
+)
+def test_card_values_are_stated_with_no_exception(name, house, says):
+    assert on_values(rl.variant(name, **house)) == says
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_sheet_gives_each_card_one_value_and_that_is_its_score(seed):
+    rng = Random(seed)
+    table = {
+        rank: rng.choice([0, 5, 10, 50]) for rank in rng.sample(RANKS + "X", rng.randrange(15))
+    }
+    rules = rl.variant(
+        rng.choice([*rl.VARIANTS, *RECIPES]),
+        card_values=table,
+        pip_value=rng.choice([None, 5]),
+        wild_ranks=rng.sample(RANKS, rng.randrange(3)),
+    ).changed({"open_joker": False})
+    said = re.findall(r"([a-z ]+?)(?: counts?)? (\d+|their pips)", on_values(rules).lower())
+    stated = {re.sub(r"^ ?(and )?(an? )?", "", who): value for who, value in said}
+    assert len(stated) == len(said)
+    for card in set(rules.pack(rules.deal.min_players)):
+        name = "joker" if card.rank < 0 else RANK_NAMES[card.rank]
+        if rules.wild[card]:
+            names = [name if card.rank < 0 else f"wild {name}", "wild card"]
+        else:
+            names = [name, *["court cards"] * (card.rank > 9)]
+        (value,) = [stated[n] for n in names if n in stated] or [stated["the others"]]
+        assert rules.values[card] == (card.rank + 1 if value == "their pips" else int(value))

@@ -147,7 +147,6 @@ def test_the_drops_follow_the_pool_back_to_101():
 def test_no_idle_setting_can_be_asked_for(name):
     settings = rl.VARIANTS[name].settings
     idle = [key for key in settings if settings[key] and not SETTINGS[key].needs.holds(settings)]
-    idle = [key for key in idle if key not in ("next_dealer", "free_wilds")]  # the sheet has these
     assert idle
     for key in idle:
         try:
@@ -162,17 +161,15 @@ def test_it_is_harmless_to_switch_off_what_is_off_or_has_been_retired():
     assert rl.variant("basic", deals=3, target=100) == rl.variant("basic", deals=3)
 
 
-@pytest.mark.parametrize(
-    ("name", "stated", "other"),
-    [
-        ("indian", {"next_dealer": "left"}, {"next_dealer": "winner"}),
-        ("basic", {"free_wilds": "never"}, {"free_wilds": "run"}),
-    ],
-)
-def test_an_idle_rule_that_the_sheet_states_can_be_repeated_but_not_changed(name, stated, other):
-    assert rl.variant(name, **stated) == rl.VARIANTS[name]
-    with pytest.raises(rl.RulesError, match="would change nothing"):
-        rl.variant(name, **other)
+def test_an_idle_setting_is_refused_however_many_come_with_it():
+    settings = rl.VARIANTS["ten-step"].settings
+    acting = {
+        name: value for name, value in settings.items() if SETTINGS[name].needs.holds(settings)
+    }
+    assert len(acting) > len(settings) / 2
+    assert rl.variant("ten-step", **acting) == rl.VARIANTS["ten-step"]
+    with pytest.raises(rl.RulesError, match="gin_bonus would change nothing"):
+        rl.variant("ten-step", **acting, gin_bonus=20)
 
 
 def test_house_rules_can_be_restated_whole():

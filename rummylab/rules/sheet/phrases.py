@@ -35,5 +35,10 @@ def _count(number: int) -> str:
     return "no limit" if number == UNLIMITED else str(number)
 
 
+def in_a_list(parts: list[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)}{',' if others[1:] else ''} and {last}" if others else last
+
+
 def may(allowed: object) -> str:
     return "may" if allowed else "may not"

@@ -85,6 +85,13 @@ def on_melds(rules: Rules) -> Iterator[Says]:
     yield Says(
         f"A run is {melds.min_run} or more cards in a row of one suit. {corner}", "min_run ace"
     )
+    if melds.ace == "both" and not melds.wilds_past_ends:
+        yield Says(
+            f"A run {may(melds.ace_at_both_ends)} have an ace at both ends, so it has "
+            f"{rules.longest_run} cards at most.",
+            "ace_at_both_ends",
+            quiet=melds.ace_at_both_ends,
+        )
     if rules.has_wilds:
         yield from _on_wilds(rules)
     else:

@@ -4,26 +4,57 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rummylab.cards import JOKER, RANKS, rank_label
+from rummylab.cards import ACE, JOKER, RANK_NAMES, RANKS
 from rummylab.rules import Rules
-from rummylab.rules.sheet.phrases import Says, unless_usual
+from rummylab.rules.sheet.phrases import Says, in_a_list, unless_usual
+
+_NUMBERS, _COURTS = range(1, 10), range(10, 13)
 
 
 def _values(rules: Rules) -> Says:
-    scoring = rules.scoring
-    ten = "" if "T" in dict(scoring.card_values) else ", but a ten 10"
-    pips = "their pips" if scoring.pip_value is None else f"{scoring.pip_value}{ten}"
-    wild = f" A wild card counts {rules.values[JOKER]}." if rules.has_wilds else ""
-    others = ", ".join(
-        f"{'joker' if rank == 'X' else rank_label(RANKS.index(rank))} counts {points}"
-        for rank, points in scoring.card_values
-    )
+    """Each card's value is stated once."""
     return Says(
-        f"An ace counts {scoring.ace_value}, court cards 10, and the others {pips}.{wild}"
-        f"{f' Except: {others}.' if others else ''}",
+        " ".join(_counts(worth) for worth in (_naturals(rules), _wilds(rules)) if worth),
         "ace_value pip_value wild_value card_values",
         call=rules.match.format == "own-steps",
     )
+
+
+def _naturals(rules: Rules) -> dict[str, object]:
+    values, pip_value = rules.rank_values, rules.scoring.pip_value
+    ranks = [rank for rank in range(13) if RANKS[rank] not in rules.melds.wild_ranks]
+    courts = {values[rank] for rank in ranks if rank in _COURTS}
+    usual = {rank: rank + 1 if pip_value is None else pip_value for rank in _NUMBERS}
+    worth: dict[str, object] = {}
+    for rank in sorted(ranks, key=lambda rank: (rank != ACE, rank in _NUMBERS)):
+        if rank in _COURTS and len(courts) == 1:
+            worth["court cards"] = values[rank]
+        elif values[rank] != usual.get(rank):
+            name = RANK_NAMES[rank]
+            worth[f"an {name}" if name[0] in "ae" else f"a {name}"] = values[rank]
+    if any(values[rank] == usual.get(rank) for rank in ranks):
+        worth["the others"] = "their pips" if pip_value is None else pip_value
+    return worth
+
+
+def _wilds(rules: Rules) -> dict[str, object]:
+    named, usual = dict(rules.scoring.card_values), rules.scoring.wild_value
+    worth: dict[str, object] = {}
+    if rules.deal.jokers_per_pack:
+        worth["a joker"] = rules.values[JOKER]
+    for rank in rules.melds.wild_ranks:
+        worth[f"a wild {RANK_NAMES[RANKS.index(rank)]}"] = named.get(rank, usual)
+    if rules.deal.open_joker:
+        worth["any card of the open joker's rank"] = usual
+    values = set(worth.values())
+    return {"a wild card": values.pop()} if len(values) == 1 else worth
+
+
+def _counts(worth: dict[str, object]) -> str:
+    (first, value), *others = worth.items()
+    verb = "count" if first.endswith("s") else "counts"
+    parts = [f"{first.capitalize()} {verb} {value}", *(f"{name} {n}" for name, n in others)]
+    return f"{in_a_list(parts)}."
 
 
 def on_scoring(rules: Rules) -> Iterator[Says]:
@@ -70,13 +101,14 @@ def on_scoring(rules: Rules) -> Iterator[Says]:
         else:
             yield unless_usual("A loser who has had no turn pays in full.", "deal_show")
     else:
-        low_ace = f"An ace played low in a run counts {scoring.low_ace_value}."
+        low_ace = f" An ace played low in a run counts {rules.low_ace_value}."
+        differs = rules.melds.ace != "high" and rules.low_ace_value != rules.rank_values[ACE]
         yield Says(
             {
                 "winnings": "The winner scores every card left in the other hands.",
                 "penalties": "Cards left in hand count against their holder.",
-                "melds": "Everyone scores the cards they played, less those they hold. "
-                + ("An ace counts the same wherever it lies." if rules.turns_corner else low_ace),
+                "melds": "Everyone scores the cards they played, less those they hold."
+                + (low_ace if differs else " An ace counts the same wherever it lies."),
             }[scoring.score_by],
             "score_by low_ace_value",
         )
