@@ -187,6 +187,12 @@ _WORD = re.compile(
     | {_OTHER}{_END} | [^{_BETWEEN}]+""",
     _FLAGS,
 )
+# Cards strung on dashes. Spaces round a lone dash may part two groups, so those take three cards.
+_LINK = rf"(?:{_RANK}(?:{_LETTER}|\s?{_SYMBOL}|\sof\s{_SUIT_WORD})?|{_SYMBOL}{_RANK}|joker|jkr?|x)"
+_LINK += rf"(?:={_RANK}(?:{_LETTER}|{_SYMBOL})?)?"
+_CHAIN = re.compile(
+    rf"(?<![^{_BETWEEN}]){_LINK}(?:(?:[\-–]{_LINK})+|(?:\ ?[\-–]\ ?{_LINK}){{2,}}){_END}", _FLAGS
+)
 _GROUPING = re.compile(r"[/|]|(?:^|(?<=[/|,'\"(\[]))\s*(?:run|set)\s(?=\s*\S)", re.IGNORECASE)
 _ARRANGEMENT = re.compile(r"<score -?\d+(?:; melds ([^;<>]*))?(?:; lays off [^;<>]*)?"
                           r"(?:; leftover ([^;<>]*))?(?:; lacks [^<>]*)?>")  # fmt: skip
@@ -202,6 +208,8 @@ def read_card(card: object) -> Card:
             return found
         if any(knight in card for knight in _KNIGHTS):
             raise CardError(f"{card!r:.60} is not a card: rummy's packs have no knights.")
+        if _CHAIN.fullmatch(card):
+            raise CardError(f"{card!r:.60} is not a card. Write each card, as in 5c 6c 7c.")
     elif isinstance(card, Integral) and not isinstance(card, bool) and 0 <= int(card) <= 52:
         return CARDS[int(card)]
     raise CardError(
@@ -257,19 +265,33 @@ def unprinted(text: str) -> str:
 def words(text: str) -> list[str]:
     """The text split into what should each be a card, as it was typed.
 
-    Spaces or commas part cards, or nothing does (7c8c9c). A card may take several words (ten of
-    hearts), and keeps any name that it is given (X=5h).
+    Spaces, commas or dashes part cards, or nothing does (7c8c9c). A card may take several words
+    (ten of hearts), and keeps any name that it is given (X=5h).
     """
     found = text.split()
     if all(word in _STANDARD or _STANDARD_NAMED.fullmatch(word) for word in found):
         return found
     found = []
-    for word in _WORD.finditer(unprinted(text).translate(_INVISIBLE)):
+    for word in _WORD.finditer(_CHAIN.sub(_unchained, unprinted(text).translate(_INVISIBLE))):
         if word.lastgroup:
             found += _EACH_JOINED[word.lastgroup].findall(word[0])
         elif word[0].lower() != "and":
             found.append(word[0])
     return found
+
+
+def _unchained(chain: re.Match[str]) -> str:
+    """5c-6c-7c with commas for dashes. In 5-6-7c, the suit at one end is that of the whole run."""
+    links = re.split(" ?[-–] ?", chain[0])
+    ranks = [link for link in links if link.lower() in _RANKS_TYPED]
+    suited = [card for card in map(_spelled, links) if card and card is not JOKER]
+    if len(suited) == 1 and len({*map(read_rank, ranks), suited[0].rank}) > len(ranks):
+        links = [link + SUITS[suited[0].suit] if link in ranks else link for link in links]
+    if len(links) == 2:  # 5c-9c may mean all from the five to the nine, and 10-4 may mean 6
+        one, other = map(_spelled, links)
+        if not (one and other) or (one.suit == other.suit and abs(one.rank - other.rank) > 1):
+            return chain[0]
+    return ",".join(links)
 
 
 def read_cards(cards: object) -> Cards:

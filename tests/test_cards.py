@@ -116,3 +116,25 @@ def test_a_rank_is_read_as_people_type_it():
 def test_a_copy_of_a_card_is_the_same_card():
     card = rl.Card("Ac")
     assert pickle.loads(pickle.dumps(card)) is copy.deepcopy(card) is card
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["5c-6c-7c", "5-6-7c", "5C–6C–7C", "5c - 6c - 7c", "♣5-6-7", "5-6-7 ♣", "5-6-7 of clubs",
+     "5-6c 7c", "[5-6-7♣]"],
+)  # fmt: skip
+def test_dashes_part_cards_and_one_suit_serves_a_run(text):
+    assert str(read_cards(text)) == "5c 6c 7c"
+    assert read_move(f"meld {text}") == read_move("meld 5c 6c 7c")
+    assert rl.check_meld(text, "gin")
+
+
+def test_dashes_keep_groups_wild_cards_and_sets():
+    groups = read_groups("10-J-Qh / 5-X-7c / 2d-3d-X=4d / Kh-Kd")
+    assert list(map(str, groups)) == ["Th Jh Qh", "5c X 7c", "2d 3d X=4d", "Kh Kd"]
+
+
+@pytest.mark.parametrize("text", ["5c-9c", "5-7c", "7-7-7c", "5-6-7", "5c-6-7d", "5c 6c - 9d 9h"])
+def test_dashes_that_may_mean_a_range_or_leave_a_suit_open_are_refused(text):
+    with pytest.raises(rl.CardError):
+        read_cards(text)
