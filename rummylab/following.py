@@ -8,7 +8,7 @@ from typing import Any
 
 from rummylab.cards import Card, Cards, CardsLike, read_card, read_cards
 from rummylab.display import display_of
-from rummylab.engine.imagining import cards_left_out
+from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import Match, Record
 from rummylab.engine.moves import Move
 from rummylab.engine.scoring import Result

@@ -152,7 +152,9 @@ def test_the_typed_matches_hold_every_kind_of_move():
     events = [e for log in logs for hand in log.records[0].hands for e in hand.events]
     actions = "cut take pass buy drop meld lay swap call give knock defend show arrange"
     assert set(actions.split()) <= {event.move.action for event in events}
-    assert {"discards shuffled", "discards turned over", "wrong show"} <= {e.note for e in events}
+    assert {"discards shuffled", "discards turned over", "wrong show"} <= {
+        str(e.outcome) for e in events
+    }
     assert any(event.move.action == "take" and event.move.number for event in events)
 
 
@@ -249,7 +251,8 @@ def to_the_stocks_end(rules):
 
 
 def test_a_reshuffled_stock_holds_only_what_was_discarded(monkeypatch):
-    monkeypatch.setattr("rummylab.engine.trail._MOST_STEPS", 200)  # a refusal takes them all
+    # A refusal takes every step.
+    monkeypatch.setattr("rummylab.engine.hidden.matching._MOST_STEPS", 200)
     mine = to_the_stocks_end(rl.variant("basic", empty_stock="shuffle"))
     in_the_other_hand, (first, second, *_) = mine.unseen[0], mine.view().discards
     refused(mine, f"draw {in_the_other_hand}", "when the discards were shuffled")

@@ -12,7 +12,8 @@ import numpy as np
 from rummylab.analysis import warming
 from rummylab.bots import Bot, expert, simple
 from rummylab.bots.lineup import bot_of, has_twin
-from rummylab.engine import imagining
+from rummylab.engine.hidden import imagining
+from rummylab.engine.hidden.inference import unseen
 from rummylab.engine.luck import Luck
 from rummylab.engine.match import Match
 from rummylab.engine.moves import Move
@@ -20,7 +21,6 @@ from rummylab.engine.position import deal
 from rummylab.engine.referee import judge
 from rummylab.engine.seats import read_players, read_seed
 from rummylab.engine.standings import Standings
-from rummylab.engine.trail import unseen
 from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError, is_blank, whole_number
 from rummylab.following import Followed

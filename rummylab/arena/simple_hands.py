@@ -12,7 +12,7 @@ from itertools import starmap
 from rummylab.analysis import warming
 from rummylab.bots.simple.showing import grouped
 from rummylab.cards import CARDS, Card, Cards, without
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event
 from rummylab.engine.match import HandRecord, Match
 from rummylab.engine.moves import DISCARDS, DRAW, PASS, Move
 from rummylab.engine.position import left_of

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rummylab.cards import Card, Cards
 from rummylab.engine.ending_a_turn import duties_of_taking
-from rummylab.engine.knowledge import NOTHING_TO_TELL, Event, Knowledge, Outcome
+from rummylab.engine.events import NOTHING_TO_TELL, Event, Outcome
+from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.moves import Move
 from rummylab.engine.scoring import cut_line
 from rummylab.engine.state import Effect, State
@@ -18,9 +19,7 @@ def _cut(state: State, view: Knowledge, move: Move) -> Event:
     if exact:
         state.lines.append(cut_line(state.rules, view.seat))
     state.first_turn()
-    text = f"lifted {lifted}, an exact cut" if exact else f"lifted {lifted}"
-    outcome = Outcome(text, lifted=lifted, exact_cut=exact)
-    return Event(view.turn, view.seat, move, (), outcome, lifted)
+    return Event(view.turn, view.seat, move, (), Outcome(exact_cut=exact, lifted=lifted), lifted)
 
 
 def _pass(state: State, view: Knowledge, move: Move) -> Event:
@@ -69,6 +68,7 @@ def _from_stock(state: State, view: Knowledge, move: Move, buying: bool) -> Even
     if buying:
         more = [state.stock.pop() for _ in range(min(count - 1, len(state.stock)))]
         cards = (state.discards.pop(), *cards, *more)
+        outcome = outcome._replace(penalty_cards=len(cards) - 1)
     state.hands[seat] = Cards(view.hand + cards)
     state.drawn[seat] += cards
     return Event(view.turn, seat, move, cards, outcome, luck)
@@ -86,7 +86,7 @@ def _out_of_stock(state: State, buying: bool) -> tuple[Outcome, Cards | None]:
     elif rule in ("void", "replay") or not cards:
         state.finish({"void": "void", "replay": "replayed"}.get(rule, "stalled"))
     if state.result:
-        return Outcome("no stock left", stock_ran_out=True), None
+        return Outcome(stock_ran_out=True), None
 
     shuffle = rule == "shuffle" or draw.shuffle_turned_pile
     shuffled = state.luck.new_stock(cards, state.refills) if shuffle else None
@@ -96,8 +96,7 @@ def _out_of_stock(state: State, buying: bool) -> tuple[Outcome, Cards | None]:
     upcard = None
     if draw.fresh_upcard and not state.discards and len(state.stock) > 1:
         state.discards.append(upcard := state.stock.pop())
-    text = "discards shuffled" if shuffle else "discards turned over"
-    told = Outcome(text, stock_ran_out=True, restocked=len(cards), shuffled=shuffle, upcard=upcard)
+    told = Outcome(stock_ran_out=True, restocked=tuple(cards), shuffled=shuffle, upcard=upcard)
     return told, shuffled
 
 

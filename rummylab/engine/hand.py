@@ -8,9 +8,10 @@ from typing import Self
 
 from rummylab.cards import Cards
 from rummylab.engine.effects import EFFECTS
-from rummylab.engine.knowledge import NO_DUTIES, Duties, Event
+from rummylab.engine.events import Event, as_others_see
+from rummylab.engine.knowledge import NO_DUTIES, Duties
 from rummylab.engine.luck import Luck, RecordedLuck
-from rummylab.engine.moves import DRAW, Move
+from rummylab.engine.moves import Move
 from rummylab.engine.position import Position, Start, still_buried
 from rummylab.engine.referee import judge
 from rummylab.engine.scoring import Line
@@ -184,20 +185,3 @@ def _as_told(event: Event) -> tuple[Event, tuple[Event], tuple[Event]]:
     """
     own = event if event.luck is None else event._replace(luck=None)
     return event, (own,), (as_others_see(own),)
-
-
-def as_others_see(event: Event) -> Event:
-    """The event without the cards that only its player saw."""
-    turn, seat, move, cards, outcome, _ = event
-    action = move.action
-    if action == "draw":
-        return Event(turn, seat, DRAW, (), outcome)
-    if action in ("give", "arrange"):
-        return Event(turn, seat, Move(action), (), outcome)
-    if action == "buy":
-        return Event(turn, seat, move, cards[:1], outcome)
-    if action == "show":
-        # A wrong show's closed card is discarded; a valid show's stays face down.
-        move = Move("show", move.card) if outcome.wrong_show else Move("show", None, move.groups)
-        return Event(turn, seat, move, move.cards, outcome)
-    return event

@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from rummylab.cards import Card, Cards
-from rummylab.engine.moves import Move
+from rummylab.engine.events import Event
 from rummylab.engine.position import Start
 from rummylab.errors import IllegalMove
 from rummylab.melds.meld import Meld
@@ -21,55 +21,6 @@ from rummylab.rules.contracts import Contract
 Decision = Literal[
     "cut", "offer", "buy", "draw", "play", "call", "give", "defend", "arrange", "rejoin", "count"
 ]
-
-
-class Outcome(str):
-    """What everyone saw come of a move. People read its text, and code reads its fields."""
-
-    lifted: int | None = None  # by a cut
-    exact_cut: bool = False
-    deadwood: int | None = None  # of a knock or its defence
-    wrong_show: bool = False
-    cards_left: int | None = None  # announced at one, and at none when a player floats
-    stock_ran_out: bool = False
-    restocked: int = 0  # how many discards then became the stock
-    shuffled: bool = False  # and whether they were shuffled
-    upcard: Card | None = None  # turned from that new stock
-    freed: Card | None = None  # the wild card that a swap brought
-
-    def __new__(cls, text: str = "", **facts: int | None) -> Outcome:
-        outcome = super().__new__(cls, text)
-        vars(outcome).update(facts)
-        return outcome
-
-    def __eq__(self, other: object) -> bool:
-        """Equal events share one copy, so two outcomes with one text must agree in their facts."""
-        same_facts = not isinstance(other, Outcome) or vars(self) == vars(other)
-        return same_facts and str.__eq__(self, other) is True
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = str.__hash__
-
-
-NOTHING_TO_TELL = Outcome()
-
-
-class Event(NamedTuple):
-    """A move that was made. In a view, the cards that the seat did not see are left out."""
-
-    turn: int
-    seat: int
-    move: Move
-    cards: tuple[Card, ...] = ()  # the cards that moved, such as the one drawn
-    note: Outcome = NOTHING_TO_TELL  # such as "one card left"
-    luck: int | Cards | None = None  # the cut's size or the reshuffled stock; never in a view
-
-    @property
-    def outcome(self) -> Outcome:
-        """The facts behind the note, such as `outcome.deadwood`."""
-        return self.note
 
 
 class Duties(NamedTuple):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rummylab.cards import Card, Cards
-from rummylab.engine.followed import FollowedHand, as_dealt
+from rummylab.engine.events import Event
 from rummylab.engine.hand import Hand
-from rummylab.engine.knowledge import Event
+from rummylab.engine.hidden.followed import FollowedHand, as_dealt
 from rummylab.engine.luck import Luck
 from rummylab.engine.moves import REJOIN, Move
 from rummylab.engine.position import UNSEEN, Position, check_dealt, check_set_up, deal, left_of

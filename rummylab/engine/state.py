@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from rummylab.cards import Card, Cards, without
-from rummylab.engine.knowledge import NO_DUTIES, Decision, Duties, Event, Knowledge
+from rummylab.engine.events import Event
+from rummylab.engine.knowledge import NO_DUTIES, Decision, Duties, Knowledge
 from rummylab.engine.luck import Luck, RecordedLuck
 from rummylab.engine.melding import table_value
 from rummylab.engine.moves import Move

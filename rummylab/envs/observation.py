@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummylab.cards import CARDS, Card
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event
 from rummylab.engine.view import View
 from rummylab.melds.laying import lay_offs
 from rummylab.melds.meld import Meld

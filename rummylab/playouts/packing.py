@@ -12,7 +12,7 @@ import numpy as np
 
 from rummylab.cards import CARDS, RANKS, Card
 from rummylab.engine.hand import Hand
-from rummylab.engine.imagining import Unknowns
+from rummylab.engine.hidden.imagining import Unknowns
 from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.standings import Standings
 from rummylab.melds.meld import can_be_natural

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from rummylab.cards import CARDS, Cards
-from rummylab.engine import imagining
+from rummylab.engine.hidden import imagining
 from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.luck import Luck
 from rummylab.engine.match import Match

@@ -47,6 +47,7 @@ MATCHES = {
 }
 # fmt: on
 ROWS_AT_ONCE = 50_000
+_note = lru_cache(maxsize=256)(str)
 
 
 def moves_frame(records: Sequence[Record]) -> pd.DataFrame:
@@ -59,12 +60,12 @@ def moves_frame(records: Sequence[Record]) -> pd.DataFrame:
             record.players[seat],
             move.action,
             *_texts(cards, move),
-            note,
+            _note(outcome),
             *before,
         )
         for match, record in enumerate(records, 1)
         for number, hand in enumerate(record.hands, 1)
-        for (turn, seat, move, cards, note, _), before in zip(
+        for (turn, seat, move, cards, outcome, _), before in zip(
             hand.events, before_each_move(record, number), strict=True
         )
     )

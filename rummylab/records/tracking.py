@@ -1,4 +1,4 @@
-"""Where the cards lay before each move of a hand, worked out from its record.
+"""Where the cards lay before each move of a hand, from what its events say went where.
 
 A replay before the referee gives the same, and the tests hold the two together. It takes several
 times as long, which a frame of a million moves cannot afford.
@@ -7,8 +7,10 @@ times as long, which a frame of a million moves cannot afford.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rummylab.cards import CARDS, Card
+from rummylab.engine.events import Event, Transfer
 from rummylab.engine.match import HandRecord, Match, Record
 from rummylab.optimiser import in_order
 
@@ -36,37 +38,33 @@ def _replayed(record: Record, hand: int) -> Iterator[tuple[str | None, str | Non
 def _tracked(hand: HandRecord) -> Iterator[tuple[str, str | None, int]]:
     position = hand.position
     hands = [list(cards) for cards in position.hands]
-    discards, stock, discarder = list(position.discards), len(position.stock), position.mover
-    for _, seat, move, cards, outcome, _ in hand.events:
-        action, held = move.action, hands[seat]
-        if action == "cut":
+    discards, stock = list(position.discards), len(position.stock)
+    for event in hand.events:
+        if event.move.action == "cut":
             yield "", None, len(position.cards)  # nothing has been dealt
             continue
-        yield sorted_text(held), _TEXT[discards[-1]] if discards else None, stock
+        yield sorted_text(hands[event.seat]), _TEXT[discards[-1]] if discards else None, stock
+        for source, target, cards in _transfers(event):
+            if source == "stock":
+                stock -= len(cards)
+            elif target == "stock":
+                stock += len(cards)
+                del discards[: len(cards)]
+            elif source == "discards":
+                del discards[-len(cards) :]
+            elif isinstance(source, int):
+                for card in cards:
+                    hands[source].remove(card)
+            if target == "discards":
+                discards += cards
+            elif isinstance(target, int):
+                hands[target] += cards
 
-        if outcome.restocked:
-            del discards[: outcome.restocked]
-            stock += outcome.restocked
-        if outcome.upcard:
-            discards.append(outcome.upcard)
-            stock -= 1
-        if action in ("draw", "take", "buy", "call"):
-            from_pile = {"draw": 0, "buy": min(len(cards), 1)}.get(action, len(cards))
-            del discards[len(discards) - from_pile :]
-            stock -= len(cards) - from_pile
-            held += cards
-        elif action in ("discard", "knock", "show") and move.card:
-            held.remove(move.card)
-            discarder = seat
-            if action != "show" or outcome.wrong_show:
-                discards.append(move.card)
-        elif action in ("meld", "lay", "swap", "give"):
-            for card in cards:
-                held.remove(card)
-            if action == "give":
-                hands[discarder] += cards
-            elif outcome.freed:
-                held.append(outcome.freed)
+
+@lru_cache(maxsize=2**14)
+def _transfers(event: Event) -> list[Transfer]:
+    """Most events recur in every hand."""
+    return event.transfers
 
 
 def sorted_text(cards: list[Card] | tuple[Card, ...]) -> str:

@@ -9,8 +9,8 @@ import pytest
 import rummylab as rl
 from rummylab.bots import advise, expert, simple
 from rummylab.bots.lineup import BOTS
+from rummylab.engine.hidden.inference import known_cards, unseen
 from rummylab.engine.referee import judge
-from rummylab.engine.trail import known_cards, unseen
 from rummylab.rules.variants import RECIPES
 from tests.effort import EFFORT
 from tests.engine.hidden import rearranged

@@ -48,7 +48,7 @@ def test_the_card_just_taken_is_no_discard_for_a_knock():
 
 def test_melds_are_chosen_after_the_discard():
     game = at("gin", "2s 4c 5c 6c 3d 4d 5d 6d 3h 5h 6h")
-    assert play(game, game.options()[0]).view().history[-1].note == "deadwood 10"
+    assert str(play(game, game.options()[0]).view().history[-1].outcome) == "deadwood 10"
 
 
 def test_the_knocker_chooses_which_melds_to_show():

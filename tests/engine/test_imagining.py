@@ -9,8 +9,8 @@ import pytest
 
 import rummylab as rl
 from rummylab.cards import Cards, read_cards
-from rummylab.engine.imagining import unknowns, world
-from rummylab.engine.trail import known_cards, unseen
+from rummylab.engine.hidden.imagining import unknowns, world
+from rummylab.engine.hidden.inference import known_cards, unseen
 from rummylab.rules.variants import RECIPES
 from tests.effort import EFFORT
 from tests.engine.hidden import all_cards, rearranged

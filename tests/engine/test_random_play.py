@@ -118,7 +118,7 @@ def corners(game):
     for hand in game.record.hands:
         for event in hand.events:
             deep = event.move.action == "take" and event.move.number
-            found |= {"deep draw" if deep else event.move.action, event.note}
+            found |= {"deep draw" if deep else event.move.action, str(event.outcome)}
     return found
 
 

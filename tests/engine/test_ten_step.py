@@ -117,7 +117,7 @@ def test_a_run_laid_past_an_end_reads_back_from_its_text(run, low):
 
 def test_a_player_with_no_cards_and_no_discard_floats_and_is_not_out():
     game = play(down("9h", "Kd Qd", stock="3c 3d", buys_left=0), "lay 9h on 1")
-    assert (game.results, game.view().history[-1].note) == ((), "floating")
+    assert (game.results, str(game.view().history[-1].outcome)) == ((), "floating")
     play(game, "draw", "discard Kd")
     refused(game, "take", "only to lay it off", "last_card")
     assert outcome(play(game, "draw", "discard 3d")) == ("out", (0, 13))
@@ -131,13 +131,13 @@ def test_a_floating_player_takes_a_discard_only_to_lay_it_off():
 
 
 def test_the_table_announces_one_card_left():
-    assert play(down("Kd Qd"), "discard Kd").view().history[-1].note == "one card left"
-    assert play(down("Kd Qd 3c"), "discard Kd").view().history[-1].note == ""
+    assert str(play(down("Kd Qd"), "discard Kd").view().history[-1].outcome) == "one card left"
+    assert str(play(down("Kd Qd 3c"), "discard Kd").view().history[-1].outcome) == ""
 
 
 def test_the_stock_is_shuffled_once_and_then_the_hand_is_replayed_with_one_more_pack():
     game = idle_hand(cut(23, cut_error=0, step=3))
-    notes = [event.note for event in game.record.hands[0].events]
+    notes = [str(event.outcome) for event in game.record.hands[0].events]
     assert (notes.count("discards shuffled"), outcome(game)) == (1, ("replayed", (0, 0)))
     view = game.view()
     assert (view.packs, view.stock, view.step, view.dealer) == (2, 108 - 23, 3, 1)

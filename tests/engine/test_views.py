@@ -86,10 +86,10 @@ def test_nobody_sees_the_order_of_a_reshuffled_stock():
 def test_what_came_of_a_move_is_a_fact_as_well_as_a_note():
     game = at("gin", "Ks Kc Kd 5s 6s 7s 9c Tc Jc 4d Qh", None, phase="play")
     knock = play(game, "knock Qh").view().history[-1]
-    assert (knock.outcome.deadwood, knock.note) == (4, "deadwood 4")
+    assert (knock.outcome.deadwood, str(knock.outcome)) == (4, "deadwood 4")
     game = at("indian", f"{TUTORIAL} 5s", VALID, BYSTANDER, wild="3h", discards="Qs")
     show = play(game, "show 5s").view().history[-1]
-    assert (show.outcome.wrong_show, show.note) == (True, "wrong show")
+    assert (show.outcome.wrong_show, str(show.outcome)) == (True, "wrong show")
     assert pickle.loads(pickle.dumps(show)).outcome.wrong_show
 
 

@@ -16,7 +16,7 @@ import rummylab as rl
 
 MODULES = ("bots", "course", "envs", "odds", "season")
 #: Programs unpack these, so the number and order of their fields is promised too.
-UNPACKED = ("event", "move", "advice", "estimate", "score line")
+UNPACKED = ("move", "advice", "estimate", "score line")
 ERRORS = ("RummyError", "CardError", "RulesError", "IllegalMove")
 
 

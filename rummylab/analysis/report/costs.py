@@ -16,9 +16,9 @@ from rummylab.analysis.review.measuring import first_look
 from rummylab.analysis.review.verdicts import COUNTED, by_counting
 from rummylab.bots import expert
 from rummylab.bots.lineup import BOTS
+from rummylab.engine.hidden.inference import CardTracker
 from rummylab.engine.moves import Move
 from rummylab.engine.referee import judge
-from rummylab.engine.trail import Trail
 from rummylab.engine.view import View
 from rummylab.playouts import state
 
@@ -64,4 +64,4 @@ def _can_foresee(view: View) -> bool:
     """Whether the draws to come are known, from a pile that is turned over or soon will be."""
     draw = view.rules.draw
     in_order = draw.empty_stock == "turn" and not draw.shuffle_turned_pile
-    return in_order and (view.stock < len(view.hand) or Trail(view).stock is not None)
+    return in_order and (view.stock < len(view.hand) or CardTracker(view).stock is not None)

@@ -20,8 +20,8 @@ import numpy as np
 
 from rummylab.analysis.report.leads import by_experts, dice_for, lead_of, with_true_cards
 from rummylab.cards import Cards
-from rummylab.engine.imagining import imagine, unknowns
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event
+from rummylab.engine.hidden.imagining import imagine, unknowns
 from rummylab.engine.match import Match, Record
 from rummylab.engine.position import deal, left_of
 from rummylab.engine.view import View

@@ -15,7 +15,8 @@ from rummylab.engine.ending_a_turn import (
     way_to_end,
     why_unfinished,
 )
-from rummylab.engine.knowledge import NO_DUTIES, NOTHING_TO_TELL, Duties, Event, Knowledge, Outcome
+from rummylab.engine.events import NOTHING_TO_TELL, Event, Outcome
+from rummylab.engine.knowledge import NO_DUTIES, Duties, Knowledge
 from rummylab.engine.melding import after, must_open
 from rummylab.engine.moves import Move
 from rummylab.engine.scoring import Line, Score, bonus_line
@@ -167,7 +168,7 @@ def _announced(state: State, seat: int) -> Outcome:
     held = len(state.hands[seat])
     if held > 1 or state.result:
         return NOTHING_TO_TELL
-    return Outcome("one card left" if held else "floating", cards_left=held)
+    return Outcome(cards_left=held)
 
 
 def _call(state: State, view: Knowledge, move: Move) -> Event:
@@ -213,7 +214,7 @@ def _give(state: State, view: Knowledge, move: Move) -> Event:
     state.hands[offender] = Cards(state.hands[offender] + cards)
     if not state.pending:
         state.next_turn()
-    return Event(view.turn, seat, move, cards, _announced(state, seat))
+    return Event(view.turn, seat, move, cards, _announced(state, seat)._replace(receiver=offender))
 
 
 _PUTTING_DOWN = ("meld", "lay", "swap")

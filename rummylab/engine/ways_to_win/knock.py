@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cache
 
 from rummylab.cards import Cards
-from rummylab.engine.knowledge import Event, Knowledge, Outcome
+from rummylab.engine.events import Event, Outcome
+from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.melding import lay_all, with_every_card
 from rummylab.engine.moves import Move
 from rummylab.engine.scoring import Line, Score
@@ -126,7 +127,7 @@ def is_big_gin(knock: Event, defender_holds: Cards) -> bool:
 @cache
 def counted(deadwood: int) -> Outcome:
     """What everyone sees come of a knock or its defence."""
-    return Outcome(f"deadwood {deadwood}", deadwood=deadwood)
+    return Outcome(deadwood=deadwood)
 
 
 JUDGES: dict[str, Judge] = {"knock": _judge_knock, "defend": _judge_defence}

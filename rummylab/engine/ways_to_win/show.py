@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from rummylab.engine.knowledge import Event, Knowledge, Outcome
+from rummylab.engine.events import Event, Outcome
+from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.melding import with_every_card
 from rummylab.engine.moves import Move
 from rummylab.engine.scoring import Line
@@ -43,7 +44,7 @@ def loser_lines(rules: Rules, seat: int, cards_cost: int, has_drawn: bool) -> li
 
 
 def _judge_show(view: Knowledge, move: Move) -> Move:
-    """A wrong show is legal, though it is dear."""
+    """A wrong show is legal, though it costs the most."""
     view.duties.check_discard(move.card)
     return with_every_card(view, move)
 
@@ -63,7 +64,7 @@ def fail(state: State, seat: int) -> Outcome:
     """A wrong show, once its closed card is among the discards."""
     state.upcard_showing = False
     _leave(state, seat, "wrong show")
-    return Outcome("wrong show", wrong_show=True)
+    return Outcome(wrong_show=True)
 
 
 def _arrange(state: State, view: Knowledge, move: Move) -> Event:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from rummylab.cards import CARDS, Card
-from rummylab.engine.followed import Incomplete
+from rummylab.engine.hidden.followed import Incomplete
 from rummylab.engine.match import Match
 from rummylab.engine.melding import may_lay_off
 from rummylab.engine.moves import PASS

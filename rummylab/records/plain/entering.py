@@ -7,8 +7,8 @@ from collections import Counter
 from contextlib import suppress
 
 from rummylab.cards import Card, Cards, read_cards
-from rummylab.engine.followed import TELLING, FollowedHand, Incomplete, OutOfTurn
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event
+from rummylab.engine.hidden.followed import TELLING, FollowedHand, Incomplete, OutOfTurn
 from rummylab.engine.match import Match
 from rummylab.engine.moves import PASS, Move, read_move
 from rummylab.engine.referee import ANSWERS, check_in_this_game

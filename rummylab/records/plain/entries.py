@@ -7,9 +7,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from rummylab.cards import RANKS, Card, Cards
-from rummylab.engine.followed import TELLING, to_be_counted
-from rummylab.engine.hand import as_others_see
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event, as_others_see
+from rummylab.engine.hidden.followed import TELLING, to_be_counted
 from rummylab.engine.match import HandRecord, Record
 from rummylab.engine.moves import PASS, Move
 from rummylab.engine.position import Position
@@ -61,15 +60,15 @@ def deal_of(position: Position, seat: int) -> Deal:
 
 def move_text(event: Event) -> str:
     """A move with the cards and the luck that were seen of it."""
-    move, note = event.move, event.note
-    if move.action == "cut" and note.lifted not in (None, move.number):
-        return f"{move} lifted {note.lifted}"
+    move, outcome = event.move, event.outcome
+    if move.action == "cut" and outcome.lifted not in (None, move.number):
+        return f"{move} lifted {outcome.lifted}"
     if move.action in ("draw", "buy"):
-        upcard = f" upcard {note.upcard}" if note.shuffled and note.upcard else ""
+        upcard = f" upcard {outcome.upcard}" if outcome.shuffled and outcome.upcard else ""
         return f"{move.action} {Cards(event.cards or move.cards)}".strip() + upcard
     if move.action == "win":
         return "wins"
-    if note.wrong_show and not move.groups:
+    if outcome.wrong_show and not move.groups:
         return f"wrong {move}"
     if move.action in LAYING_OUT and len(move.groups) == 1 and not move.lay_offs:
         return f"{move} /"  # or it would be read as cards for the referee to arrange
@@ -103,16 +102,13 @@ def entries_of(record: Record, seat: int, hands: Sequence[HandRecord]) -> list[E
 def _seen(record: Record, hand: HandRecord, seat: int) -> Iterator[Event]:
     """The events of a game with every card known, as a follower at this seat would have them."""
     rules, result, events = record.rules, hand.result, hand.events
-    discarder: int | None = None
     # Those who are asked to rejoin answer after the hands have been shown.
     asked = hand.before.after(result, rules).may_rejoin if result else ()
     still_to_say = record.standings.may_rejoin if hand is record.hands[-1] else ()
     played = len(events) - len(asked) + len(still_to_say)
     for event in events[:played]:
-        action = event.move.action
-        in_full = event.seat == seat or action == "arrange" or (action, discarder) == ("give", seat)
+        in_full = seat in (event.seat, event.outcome.receiver) or event.move.action == "arrange"
         yield event if in_full else as_others_see(event)
-        discarder = event.seat if action == "discard" else discarder
     if result:
         for other in to_be_counted(result, rules, seat):
             yield Event(0, other, Move("holds", groups=(Group(tuple(result.hands[other])),)))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rummylab.cards import Card, read_card, read_cards, read_rank
-from rummylab.engine.followed import TELLING
+from rummylab.engine.hidden.followed import TELLING
 from rummylab.engine.moves import EXAMPLES
 from rummylab.engine.seats import read_seat
 from rummylab.errors import CardError, RummyError, is_blank

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from rummylab.engine.followed import OutOfTurn
+from rummylab.engine.hidden.followed import OutOfTurn
 from rummylab.engine.match import HandRecord, Match, Record
 from rummylab.errors import IllegalMove, RummyError
 from rummylab.records.plain.awaiting import prompt

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from rummylab.engine.imagining import unknowns
+from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.ui.shell import Job

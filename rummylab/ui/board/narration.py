@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from rummylab.cards import Card, labels
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event
 from rummylab.engine.moves import Move
 from rummylab.ui.board.hand_scene import counted
 
@@ -84,7 +84,7 @@ def event_words(event: Event, *, private: bool = False) -> str:
         words = f"took {card_words(event.cards)}"
     elif move.action == "call" and event.cards:
         words += f" and took {card_words(event.cards)}"
-    return f"{words} ({event.note})" if event.note else words
+    return f"{words} ({note})" if (note := str(event.outcome)) else words
 
 
 def last_turn_words(events: Sequence[Event], players: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rummylab.cards import RANK_NAMES, Card, Cards, rank_label
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event
 from rummylab.engine.melding import must_open
 from rummylab.engine.scoring import Line, cut_line
 from rummylab.engine.view import View

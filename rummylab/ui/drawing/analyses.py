@@ -11,7 +11,7 @@ from math import isfinite
 from typing import TYPE_CHECKING
 
 from rummylab.cards import JOKER, SUITS, Card, labels, rank_label, read_card
-from rummylab.engine.imagining import unknowns
+from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.optimiser import in_order

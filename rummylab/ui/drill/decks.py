@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rummylab.analysis.questions import QUESTIONS, deal_question
 from rummylab.analysis.review import seats_of
 from rummylab.analysis.review.verdicts import FAULTS, decisions, judge_move
-from rummylab.engine.imagining import cards_left_out
+from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import Record
 from rummylab.engine.seats import read_seed
 from rummylab.long_work.progress import progress

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rummylab.analysis.review.verdicts import FAULTS, SOUND, Judgement
-from rummylab.engine.imagining import cards_left_out
-from rummylab.engine.knowledge import Event
+from rummylab.engine.events import Event
+from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import HandRecord, Match
 from rummylab.engine.view import View
 from rummylab.optimiser import MAX_CARDS

@@ -11,7 +11,7 @@ import ipywidgets
 from rummylab.analysis import warming
 from rummylab.analysis.review import records_of, seats_of
 from rummylab.analysis.review.verdicts import COUNTED, SOUND
-from rummylab.engine.imagining import cards_left_out
+from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import Record
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game, game_at

@@ -17,15 +17,17 @@ from contextlib import contextmanager
 from rummylab.cards import ACE, CARDS, JOKER, Card, Cards, labels, without
 from rummylab.engine.effects import EFFECTS
 from rummylab.engine.ending_a_turn import way_to_end
-from rummylab.engine.hand import Hand, as_others_see
-from rummylab.engine.knowledge import NO_DUTIES, Duties, Event, Outcome
+from rummylab.engine.events import Event, Outcome, as_others_see
+from rummylab.engine.hand import Hand
+from rummylab.engine.hidden.inference import CardTracker
+from rummylab.engine.hidden.matching import Matching
+from rummylab.engine.knowledge import NO_DUTIES, Duties
 from rummylab.engine.luck import Luck, RecordedLuck
 from rummylab.engine.moves import Move, read_move
 from rummylab.engine.position import UNSEEN, Position
 from rummylab.engine.referee import ANSWERS, judge
 from rummylab.engine.scoring import Line, Result
 from rummylab.engine.standings import Standings
-from rummylab.engine.trail import Binding, Trail
 from rummylab.engine.ways_to_win import go_out, knock, show
 from rummylab.errors import CardError, IllegalMove, RummyError
 from rummylab.melds.meld import Group
@@ -157,7 +159,7 @@ class FollowedHand(Hand):
             raise IllegalMove(f"The hand is over. {self.cards_or_count(seat)}")
         elif move.action == "cut" and move.number is None and decision == "cut":
             self.first_turn()
-            event = seen = Event(0, seat, move, (), Outcome("not exact"))
+            event = seen = Event(0, seat, move, (), Outcome(exact_cut=False))
         elif seat == self.seat:
             event = seen = self._make(seat, move, happened)
         else:
@@ -198,10 +200,10 @@ class FollowedHand(Hand):
 
     def _from_stock(self, event: Event, named: Cards) -> Event:
         """Put the named cards in the place of those that the known seat has just seen."""
-        seat, note, action = event.seat, event.note, event.move.action
+        seat, outcome, action = event.seat, event.outcome, event.move.action
         bought = event.cards[: action == "buy"]
         drawn = event.cards[len(bought) :] if seat == self.seat else ()
-        turned = (UNSEEN,) if note.upcard is UNSEEN else ()
+        turned = (UNSEEN,) if outcome.upcard is UNSEEN else ()
         named = named or Cards(card for card in drawn if card is not UNSEEN)
         if len(named) != len(drawn + turned):
             raise self._misnamed(event, len(named), len(drawn), bool(turned))
@@ -215,8 +217,10 @@ class FollowedHand(Hand):
             self.drawn[seat] = self.drawn[seat][: -len(drawn)] + named[: len(drawn)]
         if turned:
             self.discards[-1] = self._check_unseen(named[-1])
-            note = Outcome(note, **vars(note) | {"upcard": named[-1]})
-        return event._replace(cards=bought + named[: len(drawn)], note=note, luck=named or None)
+            outcome = outcome._replace(upcard=named[-1])
+        return event._replace(
+            cards=bought + named[: len(drawn)], outcome=outcome, luck=named or None
+        )
 
     def _misnamed(self, event: Event, named: int, drawn: int, turned: bool) -> IllegalMove:
         example = " ".join([str(event.move), *("Jc", "4d", "9s")[:drawn]])
@@ -429,7 +433,7 @@ class FollowedHand(Hand):
                 self.let_go(seat, UNSEEN, self.aside)
             self.claimant = seat
             self.ask("defend", self.others(seat))
-            return event, knocked._replace(note=knock.counted(count))
+            return event, knocked._replace(outcome=knock.counted(count))
         if decision == "count":
             self._next_count()
             return event, None
@@ -510,11 +514,11 @@ class FollowedHand(Hand):
             return False
         if not self.refills and not any(event.move.action == "give" for event in self.events):
             return True  # counting the copies was enough
-        trail = Trail(self.view(self.seat))
+        tracker = CardTracker(self.view(self.seat))
         try:
-            binding = Binding(trail)
-            for seat, known in enumerate(trail.known):
-                binding.turn_up(seat, (Counter(self.known(seat)) - Counter(known)).elements())
+            matching = Matching(tracker)
+            for seat, known in enumerate(tracker.known):
+                matching.put_in_hand(seat, (Counter(self.known(seat)) - Counter(known)).elements())
         except IllegalMove:
             return False
         return True

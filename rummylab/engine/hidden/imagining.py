@@ -1,4 +1,4 @@
-"""Worlds: whole matches that fit one seat's view, with the cards that it has not seen dealt afresh.
+"""Determinization: a world is a whole match that fits one seat's view, with the unseen cards dealt.
 
 `unknowns` says what there is to deal, and `world` turns a deal into a match. It works back to how
 the hand must have begun and plays the history before the referee, so a world is a real game.
@@ -11,21 +11,23 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from rummylab.cards import Card, Cards, without
+from rummylab.cards import CARDS, Card, Cards, without
 from rummylab.engine.ending_a_turn import way_to_end
-from rummylab.engine.knowledge import Duties, Event, Knowledge
+from rummylab.engine.events import Event
+from rummylab.engine.hidden.inference import CardTracker, unseen
+from rummylab.engine.hidden.matching import Matching
+from rummylab.engine.knowledge import Duties, Knowledge
 from rummylab.engine.match import Match
 from rummylab.engine.moves import Move
 from rummylab.engine.position import Position, deal
-from rummylab.engine.trail import Binding, Trail, each_copy, unseen
 from rummylab.errors import IllegalMove, RummyError
 from rummylab.melds.meld import Group
 from rummylab.optimiser import arrange
 
 _MOST_DEALS = 200
 _UNCOUNTED_CUT = Move("cut")  # in a followed hand
-#: Cards exchanged in one deal, for a hand that can end its turn: at random, and then in all.
-_BLIND_EXCHANGES, _MOST_EXCHANGES = 300, 1500
+#: Exchanges of a card, in search of a hand that can end its turn: at random, and in all.
+_RANDOM_EXCHANGES, _MOST_EXCHANGES = 300, 1500
 
 
 class Unknowns(NamedTuple):
@@ -45,12 +47,13 @@ class Unknowns(NamedTuple):
 
 def unknowns(view: Knowledge) -> Unknowns:
     """What `view` leaves open. The same view always gets the same answer."""
-    trail = Trail(view)
-    if trail.refilled or trail.gifts or trail.doubts:
-        return _unknowns(Binding(trail), Random(0))
-    pool = Cards(each_copy(unseen(view, trail.known)))
+    tracker = CardTracker(view)
+    if tracker.refilled or tracker.gifts or tracker.uncertain:
+        return _unknowns(Matching(tracker), Random(0))
+    copies = unseen(view, tracker.known)
+    pool = Cards(card for card in CARDS for _ in range(copies[card]))
     nobody, buried = (0,) * len(view.players), view.start.position.buried
-    return Unknowns(tuple(map(Cards, trail.known)), Cards(), nobody, pool, None, buried)
+    return Unknowns(tuple(map(Cards, tracker.known)), Cards(), nobody, pool, None, buried)
 
 
 def world(
@@ -61,7 +64,7 @@ def world(
     The stock starts with its top card. The cards left over go to the buried discards and any closed
     card. `seed` is for them and for all luck to come. A deal that does not fit is an IllegalMove.
     """
-    return _world(Binding(Trail(view)), hands, stock, seed)
+    return _world(Matching(CardTracker(view)), hands, stock, seed)
 
 
 def imagine(view: Knowledge, seed: int) -> Match:
@@ -71,14 +74,14 @@ def imagine(view: Knowledge, seed: int) -> Match:
             "The play is over and some cards that ended it have not been entered, so there is "
             f"nothing to play out. All that is left is to {view.decision}."
         )
-    trail, rng = Trail(view), Random(f"{seed}/imagine")
+    tracker, rng = CardTracker(view), Random(f"{seed}/imagine")
     for _ in range(_MOST_DEALS):
-        binding = Binding(trail, rng)
-        dealt = _Deal(view, _unknowns(binding, rng), rng)
+        matching = Matching(tracker, rng)
+        dealt = _Deal(view, _unknowns(matching, rng), rng)
         if view.decision == "play" and view.mover != view.seat:
-            _let_the_turn_end(trail, dealt, rng)
+            _let_the_turn_end(tracker, dealt, rng)
         try:
-            return _world(binding, dealt.hands(), dealt.stock(), seed)
+            return _world(matching, dealt.hands(), dealt.stock(), seed)
         except IllegalMove:
             continue
     raise RummyError("No deal was found that fits all that this seat has seen.")
@@ -92,23 +95,23 @@ def cards_left_out(view: Knowledge) -> bool:
         knock = view.history[-1]
         return len(knock.cards) <= view.counts[view.seat]
     if view.decision == "arrange":
-        shows = (e for e in view.history if e.move.action == "show" and not e.note.wrong_show)
+        shows = (e for e in view.history if e.move.action == "show" and not e.outcome.wrong_show)
         return not any(show.cards for show in shows)
     return view.decision == "count"
 
 
-def _unknowns(binding: Binding, rng: Random) -> Unknowns:
-    trail, spare = binding.trail, binding.spare()
-    view, stock = trail.view, trail.stock
-    late = binding.last_lot if stock is None else None
-    early = binding.last_lot - 1 if stock is None else 0
+def _unknowns(matching: Matching, rng: Random) -> Unknowns:
+    tracker, spare = matching.tracker, matching.spare()
+    view, stock = tracker.view, tracker.stock
+    late = matching.last_shuffle if stock is None else None
+    early = matching.last_shuffle - 1 if stock is None else 0
     for cards in spare:
         rng.shuffle(cards)
     known, places = [], []
-    for seat, certain in enumerate(trail.known):
-        lots = binding.hidden(seat)
-        known.append(Cards(certain + [spare[n].pop() for n in lots if n not in (early, late)]))
-        places.append(lots.count(early))
+    for seat, certain in enumerate(tracker.known):
+        shuffles = matching.still_hidden(seat)
+        known.append(Cards(certain + [spare[n].pop() for n in shuffles if n not in (early, late)]))
+        places.append(shuffles.count(early))
     return Unknowns(
         known=tuple(known),
         early=Cards(sorted(spare[early][: sum(places)])),  # any more is a closed card
@@ -146,13 +149,14 @@ class _Deal:
         return self._unknown.stock or Cards(cards[n] for cards, n in self._rest[: self._stock])
 
 
-def _let_the_turn_end(trail: Trail, dealt: _Deal, rng: Random) -> None:
+def _let_the_turn_end(tracker: CardTracker, dealt: _Deal, rng: Random) -> None:
     """Exchange the mover's unseen cards until it can play what it owes, or go out if it must.
 
-    Few hands can go out, so after a while only the exchanges that meld no fewer cards are kept.
+    This is a random walk at first. Few hands can go out, so it then turns to hill climbing, and
+    keeps only the exchanges that meld no fewer cards.
     """
-    view, mover = trail.view, trail.view.mover
-    duties = Duties(owed=tuple(trail.owed), melds_laid=_melds_laid(view))
+    view, mover = tracker.view, tracker.view.mover
+    duties = Duties(owed=tuple(tracker.owed), melds_laid=_melds_laid(view))
 
     def loose_cards() -> int:
         return len(arrange(dealt.hand(mover), view.rules, table=view.melds).leftover)
@@ -160,7 +164,7 @@ def _let_the_turn_end(trail: Trail, dealt: _Deal, rng: Random) -> None:
     for exchange in range(_MOST_EXCHANGES if dealt.places[mover] else 0):
         if way_to_end(view._replace(seat=mover, hand=dealt.hand(mover), duties=duties)) is not None:
             return
-        before = loose_cards() if exchange >= _BLIND_EXCHANGES else None
+        before = loose_cards() if exchange >= _RANDOM_EXCHANGES else None
         cards, n = rng.choice(dealt.places[mover])
         other = rng.randrange(len(cards))
         cards[n], cards[other] = cards[other], cards[n]
@@ -178,10 +182,10 @@ def _melds_laid(view: Knowledge) -> int:
 
 
 def _world(
-    binding: Binding, hands: Sequence[Sequence[Card]], stock: Sequence[Card], seed: int
+    matching: Matching, hands: Sequence[Sequence[Card]], stock: Sequence[Card], seed: int
 ) -> Match:
-    trail = binding.trail
-    view, start = trail.view, trail.view.start
+    tracker = matching.tracker
+    view, start = tracker.view, tracker.view.start
     if view.decision is None:
         raise RummyError("The game is over, so there is nothing left to imagine.")
     # A seed of its own, or imagine(seed=1) would foresee the shuffles of Game(seed=1).
@@ -189,21 +193,21 @@ def _world(
     match = Match(start.rules, view.players, own_seed, start=start.before)
     face_down: dict[int, Card] = {}
     if view.decision == "cut":
-        position, cards = _dealt_from(stock, binding), list(stock)
+        position, cards = _dealt_from(stock, matching), list(stock)
     else:
-        _bind_the_deal(binding, hands, stock)
-        slots, face_down = binding.filled(Random(f"{seed}/world"))
-        cards = [*(slots[slot] for slot in range(trail.top)), *stock]
-        position = _first_position(trail, cards)
+        _match_the_deal(matching, hands, stock)
+        slots, face_down = matching.completed(Random(f"{seed}/world"))
+        cards = [*(slots[slot] for slot in range(tracker.top)), *stock]
+        position = _first_position(tracker, cards)
     dice = view.dice - 8 * len(view.history) - view.seat
     match.begin(position._replace(dice=dice), start.standing_cut)
 
-    firsts = iter(trail.shuffles)
+    firsts = iter(tracker.reshuffles)
     for time, event in enumerate(view.history):
-        luck: int | Cards | None = event.note.lifted
-        if event.note.shuffled:
+        luck: int | Cards | None = event.outcome.lifted
+        if event.outcome.shuffled:
             first = next(firsts)
-            luck = Cards(cards[first : first + event.note.restocked])
+            luck = Cards(cards[first : first + len(event.outcome.restocked)])
         if event.move == _UNCOUNTED_CUT:
             match.replay(Move("cut", number=1), 1)  # any miss will do
         else:
@@ -216,26 +220,26 @@ def _world(
     return match
 
 
-def _bind_the_deal(
-    binding: Binding, hands: Sequence[Sequence[Card]], stock: Sequence[Card]
+def _match_the_deal(
+    matching: Matching, hands: Sequence[Sequence[Card]], stock: Sequence[Card]
 ) -> None:
-    trail = binding.trail
-    if tuple(map(len, hands)) != trail.view.counts or len(stock) != trail.view.stock:
+    tracker = matching.tracker
+    if tuple(map(len, hands)) != tracker.view.counts or len(stock) != tracker.view.stock:
         raise IllegalMove("The hands and the stock must be of the sizes in the view.")
-    if trail.stock is None:
-        binding.set_aside(stock)
-    elif tuple(stock) != trail.stock:
+    if tracker.stock is None:
+        matching.put_in_stock(stock)
+    elif tuple(stock) != tracker.stock:
         raise IllegalMove("The stock was turned over with no shuffle, so its order is known.")
-    for seat, (hand, known) in enumerate(zip(hands, trail.known, strict=True)):
+    for seat, (hand, known) in enumerate(zip(hands, tracker.known, strict=True)):
         for card in Counter(known) - Counter(hand):
-            raise IllegalMove(f"{trail.view.players[seat]} is known to hold {card.subject}.")
-        binding.turn_up(seat, without(hand, known))
+            raise IllegalMove(f"{tracker.view.players[seat]} is known to hold {card.subject}.")
+        matching.put_in_hand(seat, without(hand, known))
 
 
-def _dealt_from(pack: Sequence[Card], binding: Binding) -> Position:
+def _dealt_from(pack: Sequence[Card], matching: Matching) -> Position:
     """Before the cut no card has been dealt, so the stock is the whole pack."""
-    start = binding.trail.view.start
-    if sorted(pack) != binding.spare()[0]:
+    start = matching.tracker.view.start
+    if sorted(pack) != matching.spare()[0]:
         raise IllegalMove("Before the cut, the stock is every card of the pack.")
     dealt = deal(start.rules, start.before, start.position.dealer, pack)
     return start.position._replace(
@@ -243,16 +247,16 @@ def _dealt_from(pack: Sequence[Card], binding: Binding) -> Position:
     )
 
 
-def _first_position(trail: Trail, cards: Sequence[Card]) -> Position:
+def _first_position(tracker: CardTracker, cards: Sequence[Card]) -> Position:
     """How the hand began, given the card in each slot."""
-    start, in_order = trail.view.start, iter(cards)
+    start, in_order = tracker.view.start, iter(cards)
     position, buried = start.position, start.position.buried
 
     def next_cards(count: int) -> Cards:
         return Cards([next(in_order) for _ in range(count)])
 
-    hands = [hand or next_cards(n) for hand, n in zip(position.hands, trail.dealt, strict=True)]
-    if position.taken and position.mover != trail.view.seat:
+    hands = [hand or next_cards(n) for hand, n in zip(position.hands, tracker.dealt, strict=True)]
+    if position.taken and position.mover != tracker.view.seat:
         hands[position.mover] = Cards((*hands[position.mover], position.taken))
     under, over = position.discards[: buried.start], position.discards[buried.start :]
     discards = Cards(under + next_cards(len(buried)) + over)
@@ -266,7 +270,7 @@ def _in_full(event: Event, face_down: Card | None, match: Match, view: Knowledge
         return move._replace(card=face_down)
     if event.seat == view.seat:
         return move
-    if event.note.wrong_show:
+    if event.outcome.wrong_show:
         # With each card in a group of its own, a show is wrong whatever the cards.
         held = without(match.hand.hands[event.seat], event.cards)
         return move._replace(groups=tuple(Group((card,)) for card in held))
