@@ -8,17 +8,26 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
-from itertools import count
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
-from rummylab.engine.match import Record
+from rummylab.engine.match import HandRecord, Record
 from rummylab.errors import RummyError
-from rummylab.records.files import PathLike, path_of, replacing, size_of
-from rummylab.records.jsonl.reading import read_with_seats
+from rummylab.records.files import (
+    PathLike,
+    changed_elsewhere,
+    keep_beside,
+    numbered_names,
+    path_of,
+    replacing,
+    saving,
+    size_of,
+)
+from rummylab.records.jsonl.lines import Seats
+from rummylab.records.jsonl.reading import LogReader
 from rummylab.records.jsonl.saving import ChangedElsewhere, LiveFile
-from rummylab.records.jsonl.writing import MatchLines, Seats, lines_of, opening
+from rummylab.records.jsonl.writing import hand_lines, lines_of, opening, with_standings
 from rummylab.records.log import Log
 
 #: Told when saving fails or stops, in a sentence, and with None when it has caught up.
@@ -53,12 +62,13 @@ def keep(
     try:
         owed = earlier is not None and bool(earlier.trouble) and earlier.file.is_ours()
         content = earlier.file.content if earlier and owed else live.content
-        records, seats, torn = (
-            read_with_seats(BytesIO(content), path) if content else ([], [], None)
-        )
+        reader = LogReader(BytesIO(content), path)
+        found = list(reader) if content else []
+        records, seats = [record for record, _ in found], [each for _, each in found]
         game = to_save(records, seats, path)
+        damage = reader.damage and f"{reader.damage} {_keep_damaged(live.path, content)}"
         saved = Autosave(live, records, seats or [new_seats or Seats()], game, report)
-        saved.notice = " ".join(filter(None, [torn, _about_rescues(live.path)])) or None
+        saved.notice = " ".join(filter(None, [damage, _about_rescues(live.path)])) or None
         if saved.notice:
             warnings.warn(saved.notice, stacklevel=3)
     except BaseException:
@@ -67,9 +77,17 @@ def keep(
     if earlier:
         earlier.stop(f"A newer table has taken over {path}, so this one is no longer saved.")
     _SAVING[str(live.path)] = saved
-    if torn or owed or not records:  # only looking at a game leaves its file as it was
+    if damage or owed or not records:  # only looking at a game leaves its file as it was
         saved.flush()
     return saved
+
+
+def _keep_damaged(path: Path, content: bytes) -> str:
+    """Play will write over the damage. The copy is no .jsonl, so a folder's logs leave it out."""
+    copy = path.with_name(f"{path.stem}-damaged.txt")
+    with saving(copy) as stream:
+        stream.write(content)
+    return f"The file as it was found is kept as {copy.name}."
 
 
 class Autosave(Generic[G]):
@@ -86,12 +104,13 @@ class Autosave(Generic[G]):
         game: G,
         report: Report | None,
     ) -> None:
-        self.notice: str | None = None  # about a last line that was cut short, or a rescued game
+        self.notice: str | None = None  # about a damaged line, or a rescued game
         self.trouble: str | None = None  # why the file is behind the game, while it is
         self.resumed, self.saving = bool(found), True
         self.file, self._report = file, report
         self._earlier, self._seats = found[:-1], seats
-        self._rescue: Path | None = None
+        self._rescue: tuple[Path, bytes] | None = None  # the other file, and what it was given
+        self._on_file = game.record  # as the file last had it
         self._start_afresh(game)
 
     @property
@@ -117,7 +136,7 @@ class Autosave(Generic[G]):
         self._earlier.append(self.game.record)
         self._seats.append(Seats(played_by))
         if self.saving:
-            self.file.content += self._follow(game, len(self.file.content))
+            self._follow(game, self.file.content)
             self.flush()
         else:
             self.game = game
@@ -138,16 +157,24 @@ class Autosave(Generic[G]):
         self._unwatch()
 
     def _start_afresh(self, game: G) -> None:
-        start = b"".join(lines_of(self._earlier, self._seats))
-        self.file.change_to(start + self._follow(game, len(start)))
+        self._follow(game, b"".join(lines_of(self._earlier, self._seats)))
 
-    def _follow(self, game: G, start: int) -> bytes:
-        """Watch the game from now on. Returns its lines so far, which go at byte `start`."""
+    def _follow(self, game: G, lines_before: bytes) -> None:
+        """Watch the game from now on, and put its lines after those of the earlier matches."""
         rules_before = self._earlier[-1].rules if self._earlier else None
-        lines = opening(game.record, rules_before, self._seats[-1])
-        self._lines = MatchLines(start + len(lines))
+        self._start = lines_before + opening(game.record, rules_before, self._seats[-1])
+        self._hands: list[tuple[HandRecord, bytes]] = []
         self.game, self._unwatch = game, game.watch(self._write)
-        return lines + self._lines.update(game.record)[1]
+        self._set_content()
+
+    def _set_content(self) -> None:
+        # A match keeps the very objects of its finished hands, so only the last is written again.
+        record, known = self.game.record, {id(hand): lines for hand, lines in self._hands}
+        self._hands = [
+            (hand, known.get(id(hand)) or b"".join(hand_lines(n, hand, after, record.known_seat)))
+            for n, (hand, after) in enumerate(with_standings(record), 1)
+        ]
+        self.file.content = b"".join([self._start, *(lines for _, lines in self._hands)])
 
     def _write(self) -> None:
         if not self.saving:
@@ -155,15 +182,14 @@ class Autosave(Generic[G]):
             if not self._report:  # running a cell again is no fault, but playing on here may be
                 warnings.warn(str(self.trouble), stacklevel=2)
             return
-        kept, lines = self._lines.update(self.game.record)
-        self.file.cut(kept)
-        self.file.content += lines
+        self._set_content()
         self.flush()
 
     def flush(self) -> None:
         """Bring the file up to date, or report why it is behind."""
         try:
             try:
+                self._keep_a_match_that_was_typed_over()
                 self.file.flush()
             except ChangedElsewhere as change:
                 self._tell(f"{change} This game is being saved in {self._rescued().name} instead.")
@@ -175,14 +201,23 @@ class Autosave(Generic[G]):
                 "log.save can keep a copy elsewhere."
             )
 
+    def _keep_a_match_that_was_typed_over(self) -> None:
+        old, new = self._on_file, self.game.record
+        if _is_another_match(new, old) and old not in self._earlier and size_of(self.file.path):
+            keep_beside(self.file.path, "the match that was typed over")
+        self._on_file = new
+
     def _rescued(self) -> Path:
         """Write the games to a new file beside the one that is no longer ours."""
-        path = self.file.path
-        names = (path.with_name(f"{path.stem}-rescued-{n}.jsonl") for n in count(1))
-        self._rescue = self._rescue or next(name for name in names if not os.path.lexists(name))
-        with replacing(self._rescue) as stream:
+        if self._rescue and not changed_elsewhere(*self._rescue, b""):
+            path = self._rescue[0]
+        else:
+            names = numbered_names(self.file.path.with_suffix(".jsonl"), "rescued")
+            path = next(name for name in names if not os.path.lexists(name))
+        with replacing(path) as stream:
             stream.write(self.file.content)
-        return self._rescue
+        self._rescue = path, self.file.content
+        return path
 
     def stop(self, why: str | None) -> None:
         """Free the file at once. `why` becomes the trouble that is reported."""
@@ -202,6 +237,18 @@ class Autosave(Generic[G]):
 
     def __repr__(self) -> str:
         return f"<Autosave in {self.file.name.name}: {self.trouble or self.game}>"
+
+
+def _is_another_match(new: Record, old: Record) -> bool:
+    """An undo keeps the first deal, and correcting that deal keeps its moves."""
+    if not old.hands or not old.hands[0].events:
+        return False
+    if not new.hands:
+        return True
+    was, now = old.hands[0], new.hands[0]
+    return was.position != now.position and any(
+        not b or a.move != b.move for a, b in zip(was.events, [*now.events, None], strict=False)
+    )
 
 
 def _about_rescues(path: Path) -> str | None:

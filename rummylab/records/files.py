@@ -1,14 +1,18 @@
-"""A user's files: naming one, telling if it was changed, and replacing it whole or not at all."""
+"""A user's files: naming one, reading it, and replacing it so that nothing is lost."""
 
 from __future__ import annotations
 
+import filecmp
 import os
 import secrets
 import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
+from zipfile import BadZipFile, ZipFile
 
 from rummylab.errors import RummyError
 
@@ -56,6 +60,60 @@ def changed_elsewhere(path: Path, *ours: bytes | bytearray) -> bool:
 
 
 @contextmanager
+def saving(path: PathLike) -> Iterator[BinaryIO]:
+    """As `replacing`, but an old file that holds anything else is kept beside the new one."""
+    named = path_of(path)
+    with replacing(named) as stream:
+        yield stream
+        if not only_adds(stream, named) and not _same_workbook(stream, named):
+            keep_beside(named, "something else")
+
+
+def only_adds(draft: BinaryIO, path: Path) -> bool:
+    """Whether the `draft` from `replacing` starts with all that the file holds."""
+    if not path.exists():
+        return True
+    draft.seek(0)
+    with path.open("rb") as old:
+        return all(block == draft.read(len(block)) for block in iter(lambda: old.read(2**16), b""))
+
+
+def _same_workbook(draft: BinaryIO, path: Path) -> bool:
+    """A workbook is a zip file, and one of its parts says when it was written."""
+
+    def parts(file: BinaryIO | Path) -> dict[str, int]:
+        with ZipFile(file) as book:
+            return {p.filename: p.CRC for p in book.infolist() if p.filename != "docProps/core.xml"}
+
+    with suppress(BadZipFile):
+        return parts(draft) == parts(path)
+    return False
+
+
+def keep_beside(path: Path, what: str) -> None:
+    """Copy night.jsonl to night-earlier-1.jsonl, and warn that it held `what`."""
+    copy = next(
+        name
+        for name in numbered_names(path, "earlier")
+        if not os.path.lexists(name) or (name.exists() and filecmp.cmp(name, path, shallow=False))
+    )
+    if not copy.exists():
+        with replacing(copy) as stream, path.open("rb") as old:
+            shutil.copyfileobj(old, stream)
+            with suppress(OSError):  # a disk that keeps no modes
+                shutil.copymode(path, stream.name)
+    warnings.warn(
+        f"{path} held {what}, so it is kept as {copy.name}. Delete that if you do not want it.",
+        stacklevel=4,
+    )
+
+
+def numbered_names(path: Path, word: str) -> Iterator[Path]:
+    """night-word-1.jsonl, night-word-2.jsonl and so on."""
+    return (path.with_name(f"{path.stem}-{word}-{number}{path.suffix}") for number in count(1))
+
+
+@contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A stream that takes the file's place when the block ends. Any failure keeps the old file."""
     named = path_of(path)
@@ -64,7 +122,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         _check_writable(named, target)
         draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
         try:
-            with draft.open("xb") as stream:
+            with draft.open("x+b") as stream:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())

@@ -7,9 +7,10 @@ line costs only that line.
 from __future__ import annotations
 
 import os
+from codecs import BOM_UTF8
 from pathlib import Path
 
-# The lines that a file has refused so far. They go with its next one.
+# By file, the lines that could not be written. They are tried again with the next one.
 _OWED: dict[Path, list[bytes]] = {}
 
 
@@ -43,7 +44,7 @@ class GrowingFile:
         if self._path is None:
             return self._unfiled
         try:
-            saved = self._path.read_bytes().splitlines()
+            saved = self._path.read_bytes().removeprefix(BOM_UTF8).splitlines()
         except OSError:
             saved = []
         return saved + _OWED.get(self._path, [])

@@ -11,8 +11,7 @@ from rummylab.engine.match import Record
 from rummylab.engine.seats import read_seat
 from rummylab.errors import RummyError, one_or_many, whole_number
 from rummylab.records.files import PathLike, path_of, read_errors
-from rummylab.records.jsonl.reading import files_named, ordinary, read_stream
-from rummylab.records.jsonl.writing import lines_of
+from rummylab.records.jsonl.reading import LogReader, files_named, open_log
 from rummylab.records.plain.transcript import text_of
 from rummylab.records.repeats import Repeat, repeats_in
 
@@ -123,10 +122,13 @@ class Log:
         return text_of(record, seat, picked)
 
     def save(self, path: PathLike) -> None:
-        """Write the log to `path`, for `read_log`. A failure leaves any old file whole."""
+        """Write the log to `path`, for `read_log`. A failure leaves any old file whole.
+
+        An old file that holds anything this log lacks is kept beside the new one, with a warning.
+        """
         from rummylab.records.jsonl.saving import save_whole
 
-        save_whole(path_of(path), lines_of(self._records))
+        save_whole(path_of(path), self._records)
 
     def export(self, path: PathLike) -> list[Path]:
         """Write the three frames, and return the files.
@@ -165,7 +167,13 @@ class Log:
         matches = _count(len(self), "match", "matches")
         if unfinished := sum(not record.standings.over for record in self._records):
             matches += f" ({unfinished:,} unfinished)"
-        finished = _count(sum(bool(hand.result) for hand in hands), "hand", "hands")
+        # The standings count the hands, so that no simulated hand need build its result.
+        ended = (
+            r.standings.hands_dealt - r.hands[0].before.hands_dealt
+            for r in self._records
+            if r.hands
+        )
+        finished = _count(sum(ended), "hand", "hands")
         moves = _count(sum(len(hand.events) for hand in hands), "move", "moves")
         return f"<{name}: {matches}, {finished}, {moves}>"
 
@@ -196,8 +204,9 @@ def read_log(
     faults: list[str] = []
     for file in files:
         try:
-            with read_errors(file), ordinary(file).open("rb") as stream:
-                found, torn = read_stream(stream, file)
+            with read_errors(file), open_log(file) as stream:
+                reader = LogReader(stream, file)
+                found = [record for record, _ in reader]
         except RummyError as error:
             if len(files) == 1:
                 raise
@@ -205,8 +214,8 @@ def read_log(
                 raise RummyError(f"{error} To read the other files, pass skip_bad=True.") from error
             faults.append(str(error))
             continue
-        if torn:
-            warnings.warn(torn, stacklevel=2)
+        if reader.damage:
+            warnings.warn(reader.damage, stacklevel=2)
         records += found
         sources += [str(file)] * len(found)
     if len(faults) == len(files):

@@ -17,11 +17,22 @@ class Repeat(NamedTuple):
     whole: bool  # the original has all of it. If not, they share a hand and then part ways
 
 
+def heading_of(record: Record) -> Hashable:
+    """What all the copies of a match share, however far each was played."""
+    return record.rules, record.players, record.seed, record.number
+
+
+def goes_on_from(record: Record, start: Record) -> bool:
+    """Whether the `record` has all the deals and moves of `start`, and perhaps more."""
+    steps = _path(start)
+    return record.hands[0].before == start.hands[0].before and _path(record)[: len(steps)] == steps
+
+
 def repeats_in(records: Sequence[Record]) -> list[Repeat]:
     """In order of match. The same deal played in another way is no repeat."""
     same_deal = defaultdict(list)
     for match, record in enumerate(records, 1):
-        same_deal[record.rules, record.players, record.seed, record.number].append(match)
+        same_deal[heading_of(record)].append(match)
     found: list[Repeat] = []
     for matches in same_deal.values():
         if len(matches) > 1:

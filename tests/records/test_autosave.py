@@ -12,7 +12,6 @@ from random import Random
 import pytest
 
 import rummylab as rl
-from rummylab.records.jsonl import writing
 from rummylab.ui.table.resuming import open_game
 from tests.records.saved_games import kept, room_for, step
 
@@ -45,8 +44,14 @@ def gin(seed=1, **settings):
 
 
 def as_saved(log, folder):
+    (folder / "copy.jsonl").unlink(missing_ok=True)
     log.save(folder / "copy.jsonl")
     return (folder / "copy.jsonl").read_bytes()
+
+
+def save_over(file):
+    with pytest.warns(UserWarning, match="is kept as night-earlier-1"):
+        kept("gin").save(file)
 
 
 def test_the_file_is_the_saved_log_after_every_move_and_undo(file):
@@ -86,12 +91,13 @@ def test_a_killed_process_loses_no_move_and_frees_the_file(file):
     assert rl.read_log(file) == step(gin(), moves + 5).log
 
 
-def test_a_torn_last_line_costs_that_move_only(file):
-    step(gin(), 9).log.save(file)
-    file.write_bytes(file.read_bytes()[:-5])
+@pytest.mark.parametrize("tail", [b'{"seat": 0, "mo', b"\0" * 20, b"Ben owes me tea\n"])
+def test_play_goes_on_over_a_damaged_last_line_which_is_kept(tail, file):
+    file.write_bytes(found := as_saved(step(gin(), 8).log, file.parent) + tail)
     with pytest.warns(UserWarning, match="line 13, was cut short"):
         saved = open_game(file, gin())
-    assert "cut short" in saved.notice
+    assert "night-damaged.txt" in saved.notice
+    assert file.with_name("night-damaged.txt").read_bytes() == found
     assert saved.log == rl.read_log(file) == step(gin(), 8).log
 
 
@@ -199,7 +205,7 @@ def test_a_file_that_is_no_sound_log_is_left_alone_and_not_held(text, file):
     with pytest.raises(rl.RummyError, match=r"night\.jsonl"):
         open_game(file, gin())
     assert file.read_text() == text
-    kept("gin").save(file)
+    save_over(file)
 
 
 def test_an_empty_file_starts_a_game(file):
@@ -308,7 +314,7 @@ def test_a_folder_without_locks_still_saves(code, file, monkeypatch):
         step(saved.game, 3)
         assert rl.read_log(file) == step(gin(), moves).log
     saved.close()
-    kept("gin").save(file)
+    save_over(file)
     assert rl.read_log(file) == kept("gin")
 
 
@@ -334,17 +340,37 @@ def test_save_may_not_replace_a_tables_file_until_the_table_is_gone(file):
         kept("gin").save(file)
     del saved
     gc.collect()
-    kept("gin").save(file)
+    save_over(file)
     assert rl.read_log(file) == kept("gin")
 
 
-def test_a_late_move_writes_only_its_own_line(file, monkeypatch):
+def test_a_move_and_an_undo_change_only_the_end_of_the_file(file):
     game = open_game(file, rl.Game.from_record(kept("ten-step").records[0], 11, 0)).game
-    made, lines, before = [], writing.hand_lines, file.stat()
-    monkeypatch.setattr(writing, "hand_lines", lambda *a: made.extend(lines(*a)) or lines(*a))
-    step(game, 3)
-    game.undo()
-    step(game)
-    assert len(made) == 4
-    assert file.stat().st_ino == before.st_ino
-    assert file.stat().st_size - before.st_size == sum(map(len, made[:3]))
+    with file.open("rb") as reader:  # it would not see a file that took this one's place
+        reader.read()
+        step(game, 3).undo()
+        step(game)
+        assert len(reader.readlines()) == 3
+
+
+def test_a_rescued_game_that_was_played_on_is_not_written_over(file):
+    saved = open_game(file, gin(), report=lambda trouble: None)
+    file.write_text("my notes")
+    step(saved.game, 2)
+    step(open_game(file.with_name("night-rescued-1.jsonl"), gin()).game, 9)
+    step(saved.game)
+    assert rl.read_log(file.with_name("night-rescued-1.jsonl")) == step(gin(), 11).log
+    assert rl.read_log(file.with_name("night-rescued-2.jsonl")) == saved.log
+
+
+def test_a_followed_match_is_kept_when_another_is_typed_over_it_but_not_when_corrected(file):
+    mine = rl.follow("gin", "2c 3c 4c 9d 9h 5s 6s Qs Kd 7h", upcard="Qh", first=1, file=file)
+    mine.paste("take, discard 8d, draw Jc, discard Kd")
+    mine.undo()
+    mine.retype(mine.text.replace("9h", "Th"))
+    before = mine.log
+    other = rl.follow("gin", "Ac 3d 4c 9d 9h 5s 6s Qs Kd 7h", upcard="2h", first=0)
+    with pytest.warns(UserWarning, match="typed over"):
+        mine.retype(other.text)
+    assert rl.read_log(file.with_name("night-earlier-1.jsonl")) == before
+    assert rl.read_log(file) == other.log

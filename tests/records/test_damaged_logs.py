@@ -13,6 +13,7 @@ from tests.records.saved_games import FORMAT_1, entries_of, step, written
 
 GIN = (FORMAT_1 / "gin.jsonl").read_bytes()
 START = b"".join(GIN.splitlines(keepends=True)[:4])
+REST = GIN.removeprefix(START)
 # fmt: off
 ODD_VALUES = [
     None, True, False, 0, 1, 2, -1, 7, 30, 2**63, -(10**400), 1.0, 0.5, 1e308, float("nan"),
@@ -33,28 +34,28 @@ def file(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "change", "message"),
     [
-        (1, {"format": "1"}, "must be a whole number"),
-        (1, {"format": 0}, "A log starts with"),
+        (1, {"format": "1"}, "Expected `int`, got `str` for `format`"),
+        (1, {"format": 0}, "not a rummylab log"),
         (3, {"played_by": ["person"]}, "a word for each"),
-        (3, {"played_by": [1, 2]}, "must be text"),
+        (3, {"played_by": [1, 2]}, "Expected `str`, got `int` for `played_by"),
         (3, {"moves_given": -1}, "moves_given"),
         (2, {"settings": {"magic": 1}}, "no setting called 'magic'.*newer version"),
         (3, {"players": ["Asha", "Asha"]}, "Two players"),
-        (3, {"players": ["Asha", "\ud800"]}, "not UTF-8"),
-        (3, {"totals": [2**63, 0]}, "Each of 'totals'"),
+        (3, {"players": ["Asha", "\ud800"]}, "surrogate"),
+        (3, {"totals": [2**63, 0]}, "for `totals"),
         (3, {"steps": [1, 2]}, "Each of 'steps'"),
         (4, {"hand": 2}, "Hand 1 is due"),
         (4, {"discards": "Ks Ks"}, "but the pack has 1"),
-        (4, {"dealer": True}, "must be a whole number, not true"),
+        (4, {"dealer": True}, "got `bool` for `dealer`"),
         (5, {"move": "discard Ks"}, "The move 'discard Ks' fails.*on offer"),
-        (5, {"move": "pass " * 1000}, "up to 4,000 characters"),
+        (5, {"move": "pass " * 1000}, "length <= 4000 for `move`"),
         (5, {"seat": 5}, "The move 'pass' fails. It is for seat"),
         (5, {"lifted": 20}, "where the rules have none"),
-        (5, {"colour": "red"}, "'colour' has no place"),
-        (7, {"cards": "X"}, "The move 'draw' fails. It draws .., not \"X\""),
+        (5, {"colour": "red"}, "unknown field `colour`"),
+        (7, {"cards": "X"}, "The move 'draw' fails. It draws .., not X"),
         (65, {"points": [9, 0]}, r"has points \[9, 0\], but the moves give \[0, 0\]"),
-        (65, {"ending": "gin"}, 'the moves give "void"'),
-        (65, {"match_won_by": [0]}, "the moves give null"),
+        (65, {"ending": "gin"}, "the moves give 'void'"),
+        (65, {"match_won_by": [0]}, "the moves give None"),
         (66, {"dealer": 7}, "not the deal that the rules call for"),
     ],
 )
@@ -87,15 +88,13 @@ UNREADABLE = {
     "line 1: This is not a rummylab log": b"\0" * 200_000,
     "UTF-16": GIN.decode().encode("utf-16"),
     "line 3: This is not UTF-8": GIN.replace(b"Ben", "Zoë".encode("cp1252")),
-    "line 5: This is not JSON": START + b'{"seat": 0, "mo\n',
-    "line 5: This is not JSON: Expecting value": START + b"my own notes",
-    "nested too deeply": START + b"[" * 50_000 + b"\n",
-    "number is too long": START + b'{"seat": ' + b"9" * 50_000 + b"}\n",
-    "appears twice": START + b'{"move": "take", "move": "pass"}\n',
-    "JSON object": START + b"[]\n",
-    "line 5: The object on this line is empty": START + b"{}",
-    "limit is 100,000 bytes": START + b"{" + b" " * 200_000,
-    "10,000 blank lines": START + b"\n" * 20_000,
+    "line 5: This is not a JSON object": START + b'{"seat": 0, "mo\n' + REST,
+    "line 5: .* invalid character": START + b"my own\nnotes\n" + REST,
+    "line 5: .* recursion": START + b'{"a": ' + b"[" * 50_000 + b"\n" + REST,
+    "line 5: .* out of range": START + b'{"seat": ' + b"9" * 50_000 + b"}\n" + REST,
+    "line 5: .* got `array`": START + b"[]\n" + REST,
+    "line 5: .* missing required field `seat`": START + b'{"move": "take"}',
+    "line 5: This line is not a move": START + b"{}",
 }
 
 
@@ -115,6 +114,7 @@ def read_or_refused(file):
 
 def check_usable(log, file):
     """Whatever was accepted must also save, play on and make frames."""
+    file.unlink()
     log.save(file)
     assert rl.read_log(file) == log
     for game in map(rl.Game.from_record, log.records):

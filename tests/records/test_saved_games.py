@@ -4,13 +4,15 @@ import json
 from codecs import BOM_UTF8
 from dataclasses import fields
 
+import numpy as np
 import pytest
 
 import rummylab as rl
 from rummylab.engine.luck import Luck
 from rummylab.engine.moves import EXAMPLES
 from rummylab.records.jsonl import reading, saving
-from rummylab.records.jsonl.reading import MOST_BYTES, MOST_LINE_BYTES
+from rummylab.records.jsonl.lines import MOST_LINE_BYTES
+from rummylab.records.jsonl.reading import MOST_BYTES
 from rummylab.rules import PARTS, variants
 from tests.records.saved_games import FORMAT_1, FORMAT_2, entries_of, kept, room_for, step, written
 
@@ -64,6 +66,13 @@ def test_names_and_seeds_of_any_kind_survive(file):
     assert "आशा" in file.read_text(encoding="utf-8")
 
 
+def test_names_and_settings_from_numpy_survive(file):
+    rules = rl.variant("ten-step", cut_error=np.float64(2.5), cut_bonus=np.int64(50))
+    log = rl.Game(rules, np.array(["Asha", "Ben"]), seed=np.int64(1)).log
+    log.save(file)
+    assert rl.read_log(file) == log
+
+
 def test_a_file_outlives_presets_defaults_and_random_generators(monkeypatch):
     names = ("gin", "ten-step", "positions")
     before = [kept(name) for name in names]
@@ -110,8 +119,12 @@ def test_an_editors_respelling_is_harmless(respell, file):
     assert rl.read_log(file) == kept("gin")
 
 
-@pytest.mark.parametrize("tail", [b"{", b'{"seat": 0, "mo', b'{"move": "\xc3', b"\0" * 20])
-def test_a_torn_last_line_costs_that_move_only(tail, file):
+@pytest.mark.parametrize(
+    "tail",
+    [b"{", b'{"seat": 0, "mo\r\n', b'{"move": "\xc3', b"\0" * 300_000, b"my\nnotes\n"],
+    ids=["brace", "given a line end", "half a letter", "zeros", "notes"],
+)
+def test_damage_at_the_end_costs_only_itself(tail, file):
     file.write_bytes(b"".join(GIN.splitlines(keepends=True)[:14]) + tail)
     with pytest.warns(UserWarning, match="line 15, was cut short"):
         assert len(rl.read_log(file).moves) == 10
@@ -170,14 +183,11 @@ def test_nothing_is_saved_that_could_not_be_read(file, monkeypatch):
     assert not file.exists()
 
 
-def test_too_much_is_refused_before_any_line_is_read(tmp_path, monkeypatch):
+def test_too_much_is_refused_before_any_line_is_read(tmp_path):
     for name in ("a.jsonl", "b.jsonl"):
         with (tmp_path / name).open("wb") as sparse:
             sparse.truncate(MOST_BYTES // 2 + 1)
     with pytest.raises(rl.RummyError, match="limit is 1,000 MB"):
-        rl.read_log(tmp_path)
-    monkeypatch.setattr(reading, "MOST_FILES", 1)
-    with pytest.raises(rl.RummyError, match="Up to 1 logs"):
         rl.read_log(tmp_path)
     for name in ("a.jsonl", "b.jsonl"):
         (tmp_path / name).unlink()

@@ -284,4 +284,5 @@ def test_closing_frees_a_saved_table_that_is_still_asking(file):
     sitter.press("seat-person", "rules", "scores")
     sitter.table.close()
     assert live() == before
-    rl.Log().save(file)
+    with pytest.warns(UserWarning, match="is kept as"):
+        rl.Log().save(file)

@@ -1,18 +1,14 @@
 """Saving a log to its file: whole with `save_whole`, or move by move with a `LiveFile`.
 
-A live file is locked, so that neither another table nor `save_whole` writes over its game. In a
-folder with no locks, looking at the file before each write is the only guard.
+Neither writes over a match or a move that it lacks. A live file is also locked, where the folder
+allows, so that two tables do not share it.
 """
 
 from __future__ import annotations
 
-import errno
-import json
 import os
-import sys
-import tempfile
-from codecs import BOM_UTF8
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
@@ -20,12 +16,15 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from rummylab.engine.match import Record
 from rummylab.errors import RummyError
-from rummylab.records.files import changed_elsewhere, read_errors, replacing, size_of
-from rummylab.records.jsonl.reading import MOST_BYTES, log_files, read_stream
+from rummylab.records.files import keep_beside, only_adds, read_errors, replacing
+from rummylab.records.jsonl.lines import Seats
+from rummylab.records.jsonl.reading import MOST_BYTES, LogReader, open_log
+from rummylab.records.jsonl.writing import lines_of
+from rummylab.records.repeats import goes_on_from, heading_of
 
 _EXPORTED = (".csv", ".tsv", ".xlsx", ".parquet")
-_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL)
 
 
 class ChangedElsewhere(RummyError):
@@ -42,20 +41,7 @@ def beside(path: Path, ending: str) -> Path:
 
 def _lock_of(path: Path) -> BaseFileLock:
     """The lock that a table holds on its file. The system frees it when the process dies."""
-    return FileLock(beside(path, "lock"), timeout=0, thread_local=False)
-
-
-def _has_locks(folder: Path) -> bool:
-    """Some network drives have none, which filelock can mistake for a lock that is held."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            with tempfile.TemporaryFile(dir=folder) as trial:
-                fcntl.flock(trial, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            return error.errno not in _NO_LOCKS
-    return True
+    return FileLock(beside(path, "lock"), timeout=0, thread_local=False, fallback_to_soft=False)
 
 
 def _check_name(path: Path) -> None:
@@ -66,57 +52,65 @@ def _check_name(path: Path) -> None:
         )
 
 
-def save_whole(path: Path, lines: Iterable[bytes]) -> None:
-    """Replace the file. One that a table holds is left alone, and must hold these lines."""
+def save_whole(path: Path, records: Sequence[Record]) -> None:
+    """Replace the file, and keep beside it one that holds more. A table's file is left alone."""
     _check_name(path)
     if _is_held(path):
-        if _holds_the_same_games(path, b"".join(lines)):
-            return
+        with suppress(RummyError, OSError), open_log(path) as stream:
+            if [record for record, _ in LogReader(stream, path)] == list(records):
+                return
         raise RummyError(
             f"A live table is saving its game in {path}. Choose another name, or first shut "
             "down that table's kernel."
         )
     with replacing(path) as stream:
-        stream.writelines(lines)
+        stream.writelines(lines_of(records))
         if stream.tell() > MOST_BYTES:
             raise RummyError(
                 f"A log file holds up to {MOST_BYTES // 10**6:,} MB. Save this one in parts, as "
                 "in log.pick(range(1, 1001)).save(...)."
             )
+        if only_adds(stream, path):  # the usual case, which needs no replay
+            return
+        seats = _seats_if_among(path, records)
+        if seats is None:
+            keep_beside(path, "something that this log lacks")
+        elif any(each != Seats() for each in seats):  # a table wrote it, and said who plays
+            stream.truncate(stream.seek(0))
+            stream.writelines(lines_of(records, seats))
 
 
-def _holds_the_same_games(path: Path, content: bytes) -> bool:
-    with suppress(RummyError, OSError), path.open("rb") as stream:
-        return read_stream(stream, path) == read_stream(BytesIO(content), path)
-    return False
-
-
-def _entries(content: bytes | bytearray) -> list[object]:
-    """What the lines say, whatever an editor has done to their ends, spaces and order of keys."""
-    return [
-        json.loads(line) for line in content.removeprefix(BOM_UTF8).splitlines() if line.strip()
-    ]
+def _seats_if_among(path: Path, records: Sequence[Record]) -> list[Seats] | None:
+    """What the file says of each record's seats, or None if it holds anything that they lack."""
+    places = defaultdict(list)
+    for place, record in enumerate(records):
+        places[heading_of(record)].append(place)
+    seats = [Seats()] * len(records)
+    with suppress(RummyError, OSError), open_log(path) as stream:
+        reader = LogReader(stream, path)
+        for saved, its_seats in reader:
+            copies = [p for p in places[heading_of(saved)] if goes_on_from(records[p], saved)]
+            if not copies:
+                return None
+            for place in copies if its_seats != Seats() else ():
+                seats[place] = its_seats
+        return None if reader.damage else seats
+    return None
 
 
 def _is_held(path: Path) -> bool:
     lock = _lock_of(path)
     try:
-        # Looking first keeps an ordinary save from leaving a lock file behind.
-        if Path(lock.lock_file).exists() and _has_locks(Path(lock.lock_file).parent):
+        if Path(lock.lock_file).exists():  # an ordinary save leaves no lock file behind
             lock.acquire()
             lock.release()
-    except Timeout:
-        return True
-    except OSError:
-        return False  # writing the file will fail too, and say why
+    except OSError as error:
+        return isinstance(error, Timeout)
     return False
 
 
 class LiveFile:
-    """A locked file that changes at its end, and catches up after a write has failed.
-
-    `content` is what the file should hold. Change it, and `flush` makes the file agree.
-    """
+    """A locked file that is kept equal to `content`, and catches up after a write has failed."""
 
     def __init__(self, path: Path, earlier: LiveFile | None = None) -> None:
         """Lock and read the file. If this process has it open as `earlier`, share that lock."""
@@ -128,58 +122,47 @@ class LiveFile:
             if self.path.exists() and not self.path.is_file():
                 raise RummyError(f"{path} is not an ordinary file. Give the name of one.")
         self.lock: BaseFileLock = earlier.lock if earlier else _lock_of(path)
-        self._locked, self._lockable = False, _has_locks(self.path.parent)
-        try:
-            self._take_lock()
-        except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):  # then `flush` tries again
-                raise RummyError(f"Could not save in {path}: {error.strerror}.") from error
+        self._locked = False
+        self._take_lock()
         try:
             with read_errors(path):
                 self._stamp = self._stamp_now()
-                found = log_files(self.path)[0].read_bytes() if self.path.exists() else b""
-                self.content = bytearray(found)
+                self.content = self._on_disk = self._read()
         except RummyError:
             self.close()
             raise
-        # The file holds the first `_agreed` bytes of the content, and then `_stale`.
-        self._agreed, self._stale = len(self.content), b""
-
-    def cut(self, size: int) -> None:
-        """Drop all but the first `size` bytes of the content."""
-        if size < self._agreed:
-            self._stale = bytes(self.content[size : self._agreed]) + self._stale
-            self._agreed = size
-        del self.content[size:]
-
-    def change_to(self, content: bytes) -> None:
-        """Set the content. The file is replaced whole, unless this only adds to its lines."""
-        whole_lines = self.content[: self.content.rfind(b"\n") + 1]
-        self.cut(next(len(s) for s in (self.content, whole_lines, b"") if content.startswith(s)))
-        self.content += content[len(self.content) :]
+        self._refused: tuple[int, ...] | None = None  # the stamp of someone else's contents
 
     def is_ours(self) -> bool:
-        """Whether the file says nothing but what we last wrote or mean to, or a start of that."""
-        written = self.content[: self._agreed] + self._stale
-        if not changed_elsewhere(self.path, written, self.content[: size_of(self.path)]):
-            return True
-        with suppress(ValueError, RecursionError, RummyError, OSError):
-            found = _entries(log_files(self.path)[0].read_bytes())
-            return any(found == _entries(ours)[: len(found)] for ours in (self.content, written))
+        """Whether the file holds only moves that we wrote or mean to, however they are spelt."""
+        if (stamp := self._stamp_now()) in (self._stamp, self._refused):
+            return stamp == self._stamp
+        with suppress(RummyError, OSError):
+            found, ours = self._read(), (self.content, self._on_disk)
+            if any(content.startswith(found) for content in ours):
+                return True
+            records = [r for log in ours if log for r, _ in LogReader(BytesIO(log), self.name)]
+            if _seats_if_among(self.path, records) is not None:
+                return True
+            self._refused = stamp
         return False
 
     def flush(self) -> None:
-        """Bring the file up to date, or raise RummyError and remember what is still owed."""
+        """Bring the file up to date, or raise RummyError."""
+        self._take_lock()
         try:
-            self._take_lock()
-            if self._stamp_now() != self._stamp:  # which spares reading the file at every move
-                self._see_what_is_left()
-            if self._agreed:
-                self._write_the_end()
+            if not self.is_ours():
+                raise ChangedElsewhere(
+                    f"Something else has changed {self.name}, so it is left as it is."
+                )
+            old, new = self._on_disk, self.content
+            untouched = old and self._stamp_now() == self._stamp
+            if untouched and (new.startswith(old) or old.startswith(new)):
+                self._write_from(min(len(old), len(new)))
             else:
                 with replacing(self.path) as stream:
-                    stream.write(self.content)
-            self._agreed, self._stale, self._stamp = len(self.content), b"", self._stamp_now()
+                    stream.write(new)
+            self._on_disk, self._stamp = new, self._stamp_now()
         except OSError as error:
             raise RummyError(f"Could not write {self.name}: {error.strerror or error}.") from error
 
@@ -189,7 +172,7 @@ class LiveFile:
             self.lock.release()
 
     def _take_lock(self) -> None:
-        if self._locked or not self._lockable:
+        if self._locked:
             return
         try:
             self.lock.acquire()
@@ -198,35 +181,33 @@ class LiveFile:
                 f"A table in another notebook or program is saving its game in {self.name}. "
                 "Shut that one down, or choose another file."
             ) from None
+        except PermissionError as error:
+            raise RummyError(f"Could not save in {self.name}: {error.strerror}.") from error
+        except OSError:
+            return  # a drive with no locks, or a full one: `is_ours` still guards the file
         self._locked = True
 
     def _stamp_now(self) -> tuple[int, ...]:
-        with suppress(FileNotFoundError):
+        """This changes when the file does, which spares reading it at every move."""
+        with suppress(OSError):
             stat = self.path.stat()
             return stat.st_ino, stat.st_size, stat.st_mtime_ns
         return ()
 
-    def _see_what_is_left(self) -> None:
-        """A file that was deleted, cut short or respelt is written again. Other changes stay."""
-        if not self.is_ours():
-            raise ChangedElsewhere(
-                f"Something else has changed {self.name}, so it is left as it is."
-            )
-        if changed_elsewhere(self.path, self.content[: self._agreed] + self._stale):
-            self._agreed, self._stale = 0, bytes(self.content[: self._agreed]) + self._stale
+    def _read(self) -> bytes:
+        if not self.path.exists():
+            return b""
+        with open_log(self.path) as stream:
+            return stream.read()
 
-    def _write_the_end(self) -> None:
+    def _write_from(self, start: int) -> None:
         with self.path.open("r+b", buffering=0) as file:
-            if self._stale:
-                file.truncate(self._agreed)
-                self._stale = b""
-            size = file.seek(self._agreed)
+            size = file.truncate(file.seek(start))
             try:
                 while size < len(self.content):
                     size += file.write(self.content[size:])
                 os.fsync(file.fileno())
             except OSError:
-                # Keep the whole lines that fitted. Half of one would read as damage.
-                self._agreed = self.content.rfind(b"\n", 0, size) + 1
-                file.truncate(self._agreed)
+                file.truncate(start)  # half a line would read as damage
+                self._on_disk, self._stamp = self.content[:start], self._stamp_now()
                 raise

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import json
+import warnings
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Literal
+
+import msgspec
 
 from rummylab.errors import RummyError
 from rummylab.records.growing_file import GrowingFile
@@ -16,50 +18,66 @@ FORMAT = 1
 COMES_BACK_AFTER = 3
 _OPENING = b'{"drill": '
 
+Did = Literal["solved", "missed", "cleared", "reset", "reviewed"]
+Fault = tuple[int, str, float]  # the move's number, the kind of fault, and the points lost
+
+
+class _Line(msgspec.Struct, omit_defaults=True, kw_only=True):
+    drill: int  # the format
+    at: str = ""
+    did: Did
+    name: str
+    faults: list[Fault] | None = None
+
+
+class _AnyFormat(msgspec.Struct):
+    drill: int
+
 
 class Progress:
     """The lines of a file, of which each says that something was done to a puzzle or a hand."""
 
     def __init__(self, path: Path | None) -> None:
         self._file = GrowingFile(path)
-        lines = [line for line in self._file.lines() if line.strip()]
-        if lines and not any(_OPENING.startswith(line[: len(_OPENING)]) for line in lines):
-            raise RummyError(f"{path} is no file of drills, so it was left alone. Name another.")
         #: By puzzle, oldest first, the last thing done to it: "solved", "missed" or "cleared".
         self.last: dict[str, str] = {}
-        #: By reviewed hand, the move number, kind and loss of each fault.
-        self.faults: dict[str, list[tuple[int, str, float]]] = {}
+        #: The faults of each hand that was reviewed.
+        self.faults: dict[str, list[Fault]] = {}
         self._tries: list[str] = []
-        for line in lines:
+        lines = {number: text for number, text in enumerate(self._file.lines(), 1) if text.strip()}
+        damaged = {}
+        for number, text in lines.items():
             try:
-                self._note(json.loads(line))
-            except (ValueError, LookupError, TypeError, RecursionError):
-                continue  # a damaged line costs only itself
+                if msgspec.json.decode(text, type=_AnyFormat).drill == FORMAT:
+                    self._note(msgspec.json.decode(text, type=_Line))
+            except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+                damaged[number] = f"{path}, line {number}, is damaged and left out: {error}."
+        begun = (_OPENING.startswith(text[: len(_OPENING)]) for text in lines.values())
+        if lines and len(damaged) == len(lines) and not any(begun):
+            raise RummyError(f"{path} is no file of drills, so it was left alone. Name another.")
+        if damaged:
+            warnings.warn("\n".join(damaged.values()), stacklevel=2)
 
     @property
     def trouble(self) -> str:
         """Why the last line is not saved."""
         return self._file.trouble
 
-    def add(self, did: str, name: str, **facts: object) -> None:
+    def add(self, did: Did, name: str, faults: list[Fault] | None = None) -> None:
         at = datetime.now(UTC).isoformat(timespec="seconds")
-        entry = {"drill": FORMAT, "at": at, "did": did, "name": name, **facts}
-        self._note(entry)
-        self._file.add(json.dumps(entry).encode())
+        line = _Line(drill=FORMAT, at=at, did=did, name=name, faults=faults)
+        self._note(line)
+        self._file.add(msgspec.json.format(msgspec.json.encode(line, enc_hook=float), indent=0))
 
-    def _note(self, entry: dict[str, Any]) -> None:
-        did, name = entry["did"], str(entry["name"])
-        if entry["drill"] != FORMAT:
+    def _note(self, line: _Line) -> None:
+        if line.did == "reviewed":
+            self.faults[line.name] = line.faults or []
             return
-        if did == "reviewed":
-            self.faults[name] = [(int(n), str(k), float(loss)) for n, k, loss in entry["faults"]]
-        elif did == "reset":
-            self.last.pop(name, None)
-        elif did in ("solved", "missed", "cleared"):
-            self.last.pop(name, None)
-            self.last[name] = did
-            if did != "cleared":
-                self._tries.append(name)
+        self.last.pop(line.name, None)
+        if line.did != "reset":
+            self.last[line.name] = line.did
+        if line.did in ("solved", "missed"):
+            self._tries.append(line.name)
 
     def those(self, did: str, among: Collection[str]) -> list[str]:
         """The puzzles to which this was the last thing done, the longest ago first."""

@@ -27,7 +27,7 @@ from rummylab.rules.variants import rules_of
 from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.drawing.views import view_html
 from rummylab.ui.drill.decks import FreshDeals, OwnMistakes
-from rummylab.ui.drill.progress import Progress
+from rummylab.ui.drill.progress import Did, Progress
 from rummylab.ui.replay.puzzles import WithLastActions
 from rummylab.ui.shell import Action, Background, Job, Shell, styled
 from rummylab.ui.table.guide import Guide
@@ -184,7 +184,7 @@ class Drill(Shell):
             self._puzzle = _OneTable(script, self._mark, self._onwards)
             self._puzzle.table.on_drawn = self._leave_still
 
-    def _mark(self, did: str) -> None:
+    def _mark(self, did: Did) -> None:
         """Only the first try counts, and it is kept at once, so that a restart cannot undo it."""
         if self._name and not self._marked:
             with self._changing():

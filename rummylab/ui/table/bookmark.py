@@ -6,10 +6,10 @@ move, and one that is damaged or out of date is passed over.
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from rummylab.cards import read_cards
 from rummylab.errors import RummyError
@@ -17,64 +17,71 @@ from rummylab.records.files import replacing
 from rummylab.records.jsonl.saving import beside
 from rummylab.ui.table.turns import Turns
 
-_MOST_BYTES = 1_000_000
+
+class _Mark(msgspec.Struct):
+    hand: tuple[int, int]  # how many had been dealt, and how many scored
+    match: tuple[int, int]  # its seed and number
+    reviewing: int | None
+    groups: dict[int, list[str]]
+    not_buying: dict[int, str]
+    will_draw: tuple[int, int] | None
+    automatic: list[tuple[int, int]]
+    moves: int
 
 
 class Bookmark:
     def __init__(self, log: Path) -> None:
         self._path = beside(log, "table")
-        self._kept: dict[str, Any] | None = None
+        self._kept: _Mark | None = None
 
     def keep(self, turns: Turns) -> None:
         """Write down how the table stands, if that has changed."""
-        mark = {
-            "hand": _hand(turns),
-            "match": [turns.game.seed, turns.game.record.number],
-            "moves": _moves(turns),
-            "reviewing": turns.reviewing,
-            "groups": {
+        mark = _Mark(
+            hand=_hand(turns),
+            match=(turns.game.seed, turns.game.record.number),
+            reviewing=turns.reviewing,
+            groups={
                 seat: [str(held.cards_of(row)) for row in held.rows]
                 for seat, held in turns.hands_held.items()
             },
-            "not_buying": dict(turns.not_buying),
-            "will_draw": turns.will_draw,
-            "automatic": sorted(turns.automatic),
-        }
+            not_buying=dict(turns.not_buying),
+            will_draw=turns.will_draw,
+            automatic=sorted(turns.automatic),
+            moves=_moves(turns),
+        )
         if mark != self._kept:
             # The log has the same trouble with the disk, and reports it.
             with suppress(RummyError), replacing(self._path) as stream:
-                stream.write(json.dumps(mark).encode())
+                stream.write(msgspec.json.encode(mark))
             self._kept = mark
 
     def restore(self, turns: Turns) -> None:
         """Put a resumed table back as it was left."""
         if turns.game.results and not turns.has_moved_in_this_hand:
             turns.reviewing = len(turns.game.results)  # unless the bookmark says it was seen
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RummyError):
-            with self._path.open("rb") as stream:
-                mark = json.loads(stream.read(_MOST_BYTES))
-            if mark["match"] != [turns.game.seed, turns.game.record.number]:
+        with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+            mark = msgspec.json.decode(self._path.read_bytes(), type=_Mark)
+            if mark.match != (turns.game.seed, turns.game.record.number):
                 return
-            if mark["moves"] > _moves(turns):
+            if mark.moves > _moves(turns):
                 turns.trouble = (
-                    f"This game was left at move {mark['moves']}, but its file ends at move "
+                    f"This game was left at move {mark.moves}, but its file ends at move "
                     f"{_moves(turns)}. An older copy may have been saved over it."
                 )
-            if mark["hand"] != _hand(turns):
+            if mark.hand != _hand(turns):
                 return
-            if mark["reviewing"] is None and not turns.result_stays:
+            if mark.reviewing is None and not turns.result_stays:
                 turns.reviewing = None
-            for seat, groups in mark["groups"].items():
-                if int(seat) in turns.people:
-                    turns.held_by(int(seat)).regroup([read_cards(group) for group in groups])
-            turns.automatic = {(hand, moves) for hand, moves in mark["automatic"]}
-            turns.will_draw = tuple(mark["will_draw"]) if mark["will_draw"] else None
-            for seat, span in mark["not_buying"].items():
-                turns.stop_buying(int(seat), span)
+            for seat, groups in mark.groups.items():
+                if seat in turns.people:
+                    turns.held_by(seat).regroup([read_cards(group) for group in groups])
+            turns.automatic, turns.will_draw = set(mark.automatic), mark.will_draw
+            for seat, span in mark.not_buying.items():
+                turns.stop_buying(seat, span)
 
 
-def _hand(turns: Turns) -> list[int]:
-    return [len(turns.game.record.hands), len(turns.game.results)]
+def _hand(turns: Turns) -> tuple[int, int]:
+    return len(turns.game.record.hands), len(turns.game.results)
 
 
 def _moves(turns: Turns) -> int:

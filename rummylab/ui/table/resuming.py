@@ -9,8 +9,9 @@ from rummylab.errors import RummyError
 from rummylab.game import Game
 from rummylab.records.autosave import Autosave, Report, keep
 from rummylab.records.files import PathLike, path_of, read_errors, size_of
-from rummylab.records.jsonl.reading import log_files, read_with_seats
-from rummylab.records.jsonl.writing import Seats
+from rummylab.records.jsonl.lines import Seats
+from rummylab.records.jsonl.reading import LogReader, open_log
+from rummylab.records.repeats import goes_on_from
 from rummylab.rules.variants import as_saved
 
 
@@ -19,9 +20,9 @@ def game_in(file: PathLike) -> Game | None:
     path = path_of(file)
     if not size_of(path):
         return None
-    with read_errors(path), log_files(path)[0].open("rb") as stream:
-        records, _, _ = read_with_seats(stream, path)
-    return Game.from_record(records[0], 1, 0) if records else None
+    with read_errors(path), open_log(path) as stream:
+        first = next(iter(LogReader(stream, path)), None)
+    return Game.from_record(first[0], 1, 0) if first else None
 
 
 def open_game(
@@ -83,10 +84,7 @@ def _begins(saved: Record, seats: Seats, new: Record) -> bool:
         return first.position.phase == "deal" and first.before == fresh.hands[0].before
     if seats.moves_given == _moves_in(new) > 0:  # the player may since have undone those moves
         return first.position == new.hands[0].position
-    return len(new.hands) <= len(saved.hands) and all(
-        (a.before, a.position, a.events) == (b.before, b.position, b.events[: len(a.events)])
-        for a, b in zip(new.hands, saved.hands, strict=False)
-    )
+    return goes_on_from(saved, new)
 
 
 def _moves_in(record: Record) -> int:
