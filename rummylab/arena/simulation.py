@@ -20,7 +20,7 @@ from rummylab.engine.scoring import DEALT_AGAIN
 from rummylab.engine.seats import read_players, read_seed
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game
-from rummylab.long_work.memory import must_fit
+from rummylab.long_work.memory import must_fit, workers_that_fit
 from rummylab.long_work.progress import progress
 from rummylab.records.log import Log
 from rummylab.rules import Rules
@@ -303,7 +303,7 @@ def play_each(
         jobs = min(whole_number(jobs, "jobs", -64), 4 * cpu_count())
         if not jobs:
             raise RummyError("jobs is a number of workers, or -1 for one on each core, but not 0.")
-    workers, waiting = effective_n_jobs(jobs), iter(fixtures)
+    workers, waiting = workers_that_fit(effective_n_jobs(jobs)), iter(fixtures)
     size = 1 if workers == 1 else max(1, min(BATCH, count // (4 * workers)))
     tasks = (delayed(_play_batch)(list(islice(waiting, size))) for _ in range(0, count, size))
     done = 0
@@ -311,7 +311,7 @@ def play_each(
         if playing:
             batches = playing(waiting, workers)
         else:
-            batches = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)(tasks)
+            batches = Parallel(n_jobs=workers, return_as="generator", batch_size=1)(tasks)
         with progress(count, label, unit="matches") as advance, closing(batches):
             for batch in batches:
                 for match in batch:

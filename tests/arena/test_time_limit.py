@@ -2,6 +2,7 @@
 
 import _thread
 import ctypes
+import importlib
 import os
 import random
 import re
@@ -12,12 +13,14 @@ import threading
 import time
 import zlib
 from pathlib import Path
+from types import SimpleNamespace
 
+import proclimits
 import psutil
 import pytest
 
 import rummylab as rl
-from rummylab.arena.apart import matches
+from rummylab.arena.apart import matches, worker
 
 SHORT_GIN = rl.variant("gin", target=1)
 
@@ -105,10 +108,38 @@ def test_a_time_limit_changes_no_view_and_no_result():
 
 
 def test_loading_the_expert_takes_neither_a_bots_time_nor_its_memory():
-    rl.bots.expert(rl.Game("gin", seed=1).view())  # so that a compile is not this test's
     bots = {"borrower": lambda view: rl.bots.expert(view), "simple": "simple"}
     event = rl.tournament(SHORT_GIN, bots, matches=2, seed=1, move_seconds=0.25, memory_mb=60)
     assert event.forfeits.empty
+
+
+def test_imports_have_a_time_limit_of_their_own(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(worker, "IMPORT_SECONDS", 1.2)
+    for name, seconds in {"slow": 0.4, "stuck": 60}.items():
+        (tmp_path / f"{name}_module.py").write_text(f"import time; time.sleep({seconds})")
+
+    def slow(view):
+        importlib.import_module("slow_module")
+        return rl.bots.simple(view)
+
+    bots = {"slow": slow, "stuck": lambda view: __import__("stuck_module")}
+    monkeypatch.setattr(matches, "STRIKES", 1)
+    event = rl.tournament(SHORT_GIN, bots, matches=2, seed=1, move_seconds=0.2)
+    assert set(event.forfeits["bot"]) == {"stuck"}
+    assert "still importing after 1.2 seconds" in event.forfeits["error"][0]
+
+
+def test_a_bot_is_stopped_before_it_fills_a_container(monkeypatch):
+    def hoards(view):
+        hoard = b"x" * 200_000_000
+        time.sleep(20)
+        return hoard
+
+    monkeypatch.setattr(matches, "STRIKES", 1)
+    monkeypatch.setattr(proclimits, "get_memory_budget", lambda: SimpleNamespace(available=10**8))
+    event = rl.tournament(SHORT_GIN, [hoards, "simple"], matches=2, seed=1, move_seconds=10)
+    assert "more than 75 MB" in event.forfeits["error"][0]
 
 
 @pytest.fixture

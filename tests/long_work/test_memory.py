@@ -1,10 +1,12 @@
 """A count that is too large is refused, and never ends in a MemoryError."""
 
+import os
 import pickle
 import tracemalloc
 from types import SimpleNamespace
 
 import numpy as np
+import proclimits
 import psutil
 import pytest
 
@@ -18,7 +20,8 @@ PAIR = ["simple", "simple"]
 
 @pytest.fixture
 def little_memory(monkeypatch):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**8))
+    """A container with 100 MB left, on a machine that has more."""
+    monkeypatch.setattr(proclimits, "get_memory_budget", lambda: SimpleNamespace(available=10**8))
 
 
 @pytest.mark.parametrize("count", [10**9, 1e12, 10**400], ids=["10**9", "1e12", "10**400"])
@@ -69,7 +72,19 @@ def test_play_that_would_fill_the_memory_is_refused_after_its_first_matches(call
     assert len(moves) < 100 * FIRST_MATCHES
 
 
-def test_more_scores_than_would_fit_are_refused(little_memory):
+def test_a_small_container_gets_fewer_workers(little_memory):
+    processes = set()
+
+    def here(view):
+        processes.add(os.getpid())
+        return rl.bots.simple(view)
+
+    rl.simulate(SHORT_GIN, [here, "simple"], matches=2, seed=1, jobs=4)
+    assert processes == {os.getpid()}
+
+
+def test_more_scores_than_would_fit_in_the_machine_are_refused(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**8))
     hands = np.broadcast_to(np.arange(10, dtype=np.uint8), (20_000_000, 10))
     with pytest.raises(rl.RummyError, match="do not fit in memory"):
         rl.score_hands(hands, "gin")

@@ -44,7 +44,7 @@ class _Entrant:
 
 
 class _Player:
-    """Stands at the table for one of an entrant's processes."""
+    """A bot for the referee to call, which passes each view to one of an entrant's processes."""
 
     def __init__(self, entrant: _Entrant, worker: Worker, seconds: float) -> None:
         self.entrant, self.worker, self._seconds = entrant, worker, seconds
@@ -123,7 +123,7 @@ def play_apart(
 
 
 def _play(fixture: Fixture, players: Mapping[int, _Player]) -> Played:
-    # The state and not its key, which would tell a bot the seed.
+    # A bot gets the generator's state, since its key would give away the event's seed.
     random_state = Random(fixture.random_key).getstate()
     for player in players.values():
         player.begin(random_state)

@@ -1,43 +1,66 @@
-"""Inside a worker: make each call that is sent, and say on request what the time is going on."""
+"""Inside a worker: make each call that is sent, and say when it is importing."""
 
 from __future__ import annotations
 
 import ctypes
+import importlib
 import os
 import pickle
 import signal
 import sys
 import threading
 from contextlib import suppress
-from enum import Enum
 from multiprocessing.connection import Connection
-from traceback import walk_stack
+from typing import Any, Literal, NamedTuple
+
+import psutil
 
 _PR_SET_PDEATHSIG = 1
 
-
-class Doing(Enum):
-    THINKING = "thinking"
-    IMPORTING = "importing"
-    COMPILING = "compiling"
+Activity = Literal["thinking", "importing", "loading rummylab"]
 
 
-def serve(calls: Connection, questions: Connection, path: list[str]) -> None:
-    """Answer each call with (True, its result) or (False, its error in words)."""
+class Doing(NamedTuple):
+    """What the worker has turned to, in the course of a call."""
+
+    activity: Activity
+    loaded: int = 0  # the bytes that rummylab's own modules have just taken
+
+
+class Reply(NamedTuple):
+    result: Any
+    error: str = ""
+
+
+def serve(parent: Connection, parent_id: int, path: list[str]) -> None:
+    _end_with(parent_id)
     _leave_the_terminal()
     sys.path[:] = path
-    threading.Thread(target=_answer, args=(questions, threading.get_ident()), daemon=True).start()
     with suppress(EOFError, OSError):
-        calls.send(os.getpid())
+        parent.send(os.getpid())
+        _report_imports(parent)
         while True:
-            call = calls.recv_bytes()
+            call = parent.recv_bytes()
             try:
                 function, arguments = pickle.loads(call)
-                reply = pickle.dumps((True, function(*arguments)))
+                reply = pickle.dumps(Reply(function(*arguments)))
             except BaseException as error:
-                reply = pickle.dumps((False, f"{type(error).__name__}: {error}"[:1000]))
-            calls.send_bytes(reply)
+                reply = pickle.dumps(Reply(None, f"{type(error).__name__}: {error}"[:1000]))
+            parent.send_bytes(reply)
     os._exit(0)
+
+
+def _end_with(parent_id: int) -> None:
+    if sys.platform == "linux":  # this works even while C code holds the GIL
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    else:
+
+        def watch() -> None:
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(parent_id).wait()
+            os._exit(1)
+
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _leave_the_terminal() -> None:
@@ -45,25 +68,28 @@ def _leave_the_terminal() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.setsid()  # whatever it starts is then in its group, and is stopped with it
-    if sys.platform == "linux":  # `_answer` cannot see the parent go while C code holds the GIL
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
     sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8")
 
 
-def _answer(questions: Connection, thread: int) -> None:
-    with suppress(EOFError, OSError):
-        while True:
-            questions.recv_bytes()
-            questions.send(_doing(thread))
-    os._exit(1)  # the parent has gone
+def _report_imports(parent: Connection) -> None:
+    """Python has no hook for the end of an import, so this wraps the function behind them all."""
+    bootstrap = vars(importlib.import_module("importlib._bootstrap"))
+    find_and_load, process, importing = bootstrap["_find_and_load"], psutil.Process(), False
+    server = os.getpid(), threading.get_ident()
 
+    def reported(name: str, *more: Any, **named: Any) -> Any:
+        nonlocal importing
+        if importing or name in sys.modules or (os.getpid(), threading.get_ident()) != server:
+            return find_and_load(name, *more, **named)
+        importing, ours, size = True, name.startswith("rummylab."), process.memory_info().rss
+        parent.send(Doing("loading rummylab" if ours else "importing"))
+        try:
+            return find_and_load(name, *more, **named)
+        finally:
+            parent.send(Doing("thinking", process.memory_info().rss - size if ours else 0))
+            importing = False
 
-def _doing(thread: int) -> Doing:
-    stack = walk_stack(sys._current_frames()[thread])  # noqa: SLF001 (public, for all its name)
-    modules = {str(frame.f_globals.get("__name__")) for frame, _ in stack}
-    if any(name.startswith(("rummylab.analysis.warming", "numba.core")) for name in modules):
-        return Doing.COMPILING
-    return Doing.IMPORTING if "importlib._bootstrap" in modules else Doing.THINKING
+    bootstrap["_find_and_load"] = reported

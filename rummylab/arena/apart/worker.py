@@ -1,15 +1,15 @@
 """A process that makes calls for us, and is stopped if one takes too much time or memory.
 
-The processes are loky's, which joblib brings. They start in the same way on every system, and
-never run the user's script again. The limits are kept here: a pool's timeout would count a busy
-machine's delays and the expert's compile against whoever was being called.
+loky, which joblib brings, starts and kills the process and packs what is sent. It starts in the
+same way on every system, and never runs the user's script again. A pool (loky's, or pebble's) would
+not keep the limits: it weighs no memory, times by the wall clock if at all, and loky's replaces a
+process that has grown, along with the bot's state. A call through one also costs six times as much.
 """
 
 from __future__ import annotations
 
 import math
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -25,19 +25,18 @@ from joblib.externals.loky.backend.process import LokyProcess
 from joblib.externals.loky.backend.reduction import dumps
 from joblib.externals.loky.backend.utils import kill_process_tree
 
-from rummylab.arena.apart.serving import Doing, serve
+from rummylab.arena.apart.serving import Activity, Doing, Reply, serve
 from rummylab.errors import RummyError
+from rummylab.long_work.memory import left_in_container
 
 T = TypeVar("T")
 
 #: The memory that a worker may use, unless it is told otherwise.
 MEGABYTES = 1000
-#: Seconds that one call may spend on these, beside its own time.
-ALLOWED = {Doing.IMPORTING: 30.0, Doing.COMPILING: 900.0}
+#: Seconds that one call may spend on imports, beside its own time.
+IMPORT_SECONDS = 30.0
 #: Seconds between looks at a call that has not returned.
 TICK = 0.05
-#: Seconds for which a library that is loading may keep the worker from saying so.
-_SILENCE = 3.0
 #: However busy the machine seems, this share of the time counts, so that every call ends.
 _LEAST_SHARE = 0.02
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -81,36 +80,34 @@ class Worker:
         """Start the process, unless it is running. This has no time limit."""
         if self.running:
             return
-        (self._calls, calls), (self._questions, questions) = Pipe(), Pipe()
+        self._pipe, its_end = Pipe()
         path = [entry or os.getcwd() for entry in sys.path]  # noqa: PTH109
         try:
-            with _STARTING, calls, questions:
-                self._process = LokyProcess(
-                    target=serve, args=(calls, questions, path), env=_ONE_THREAD
-                )
+            with _STARTING, its_end:
+                arguments = its_end, os.getpid(), path
+                self._process = LokyProcess(target=serve, args=arguments, env=_ONE_THREAD)
                 self._process.start()
-            while not self._calls.poll(TICK):
-                if self._called_off.is_set():
-                    raise CalledOff
-            self._watched = psutil.Process(self._calls.recv())
-            self._weight = self._not_its_own = self._watched.memory_info().rss
+            while not (pid := self._receive(TICK)):
+                pass
+            self._watched = psutil.Process(pid)
+            self._not_its_own = self._watched.memory_info().rss
         except (OSError, EOFError, psutil.Error) as error:
             self.stop()
             raise RummyError(f"Could not start another process: {error!r}") from error
         except BaseException:
             self.stop()
             raise
-        self._asked, self._weighed = False, time.monotonic()
+        # Stop a leak before it fills the container, which could then end this process too.
+        self._most = min(self._megabytes * 10**6, left_in_container() * 3 // 4)
+        self._weighed = time.monotonic()
 
     def call(self, function: Callable[..., T], *arguments: object, seconds: float) -> T:
         """What `function` returns in the worker, within so many `seconds`, or else Failed."""
         self.start()
         try:
-            self._calls.send_bytes(pickle.dumps((function, arguments)))
-            self._await_reply(seconds)
-            succeeded, reply = pickle.loads(self._calls.recv_bytes())
-            if time.monotonic() > self._weighed + TICK:  # quick calls can fill the memory too
-                self._weigh(Doing.THINKING)
+            self._pipe.send((function, arguments))
+            reply = self._await_reply(seconds)
+            self._check_memory()  # quick calls can fill it too
         except (EOFError, OSError, psutil.Error):
             self._process.join(0.5)
             code = self._process.exitcode
@@ -122,9 +119,9 @@ class Worker:
         except BaseException:
             self.stop()
             raise
-        if not succeeded:
-            raise Failed(reply)
-        result: T = reply
+        if reply.error:
+            raise Failed(reply.error)
+        result: T = reply.result
         return result
 
     def stop(self) -> None:
@@ -137,8 +134,7 @@ class Worker:
             if sys.platform != "win32":
                 with suppress(OSError):  # those that it left behind by exiting
                     os.killpg(self._process.pid, signal.SIGKILL)
-        self._calls.close()
-        self._questions.close()
+        self._pipe.close()
         self._process = None
 
     def __enter__(self) -> Self:
@@ -147,43 +143,44 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def _await_reply(self, seconds: float) -> None:
-        tick = min(TICK, max(seconds / 5, 0.01))
+    def _receive(self, seconds: float) -> Any:
+        """The worker's next message, or None if it sends none in so many `seconds`."""
         if self._called_off.is_set():
             raise CalledOff
-        if self._calls.poll(tick):  # nearly every call is over by now, and costs no measuring
-            return
-        clock, limits = _Clock(self._watched), ALLOWED | {Doing.THINKING: seconds}
-        spent, doing, unexplained = dict.fromkeys(Doing, 0.0), Doing.THINKING, 0.0
-        while True:
-            if not self._asked:
-                self._questions.send_bytes(b"?")
-                self._asked = True
-            if self._calls.poll(tick):
-                return
-            if self._called_off.is_set():
-                raise CalledOff
-            if not self._process.is_alive():
-                raise EOFError
-            unexplained += clock.lap()
-            if self._questions.poll():
-                doing, self._asked = self._questions.recv(), False
-                spent[doing] += unexplained
-                unexplained = 0
-            elif unexplained > _SILENCE:  # a loop in C code holds the GIL, so no answer will come
-                doing = Doing.THINKING
-            self._weigh(doing)
-            if spent[doing] + unexplained > limits[doing]:
-                limit = f"{limits[doing]:g} second{'' if limits[doing] == 1 else 's'}"
-                raise Failed(f"TimeoutError: it was still {doing.value} after {limit}.")
+        if self._pipe.poll(seconds):
+            return self._pipe.recv()
+        if not self._process.is_alive():  # a process that it started may hold the pipe open
+            raise EOFError
+        return None
 
-    def _weigh(self, doing: Doing) -> None:
-        before, self._weight = self._weight, self._watched.memory_info().rss
-        self._weighed = time.monotonic()
-        if doing is Doing.COMPILING:
-            self._not_its_own += self._weight - before
-        if self._weight - self._not_its_own > self._megabytes * 10**6:
-            raise Failed(f"MemoryError: it used more than {self._megabytes:,} MB.")
+    def _await_reply(self, seconds: float) -> Reply:
+        tick = min(TICK, max(seconds / 5, 0.01))
+        message = self._receive(tick)
+        if isinstance(message, Reply):  # nearly every call is over by now, and costs no measuring
+            return message
+        limits = {"thinking": seconds, "importing": IMPORT_SECONDS, "loading rummylab": math.inf}
+        clock, spent = _Clock(self._watched), dict.fromkeys(limits, 0.0)
+        activity: Activity = "thinking"
+        while not isinstance(message, Reply):
+            if isinstance(message, Doing):
+                activity = message.activity
+                self._not_its_own += message.loaded
+            # With a message waiting, we may be behind the worker, and must not judge it yet.
+            if activity == "importing" or not self._pipe.poll():
+                if spent[activity] > (limit := limits[activity]):
+                    after = f"{limit:g} second{'' if limit == 1 else 's'}"
+                    raise Failed(f"TimeoutError: it was still {activity} after {after}.")
+                if activity != "loading rummylab":
+                    self._check_memory()
+            message = self._receive(tick)
+            spent[activity] += clock.lap()
+        return message
+
+    def _check_memory(self) -> None:
+        if time.monotonic() >= self._weighed + TICK:
+            self._weighed = time.monotonic()
+            if self._watched.memory_info().rss - self._not_its_own > self._most:
+                raise Failed(f"MemoryError: it used more than {self._most // 10**6:,} MB.")
 
 
 class _Clock:
