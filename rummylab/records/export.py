@@ -17,7 +17,7 @@ import pandas as pd
 
 from rummylab.errors import RummyError
 from rummylab.formulas.frames import RISKY, TextFrame, keep_as_text, with_text
-from rummylab.records.files import PathLike, path_of, replacing
+from rummylab.records.files import PathLike, path_of, saving
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_TEXT, EXCEL_DIGITS = 1_048_576, 16_384, 32_767, 15
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -38,14 +38,14 @@ def export(frames: Mapping[str, pd.DataFrame], path: PathLike) -> list[Path]:
         )
     tables = _tables(frames)
     if suffix == ".xlsx":
-        with replacing(target) as stream:
+        with saving(target) as stream:
             _write_workbook(tables, stream)
         return [target]
     files = [target.with_stem(f"{target.stem}-{name}") for name in tables]
     files = files if len(files) > 1 else [target]
     with ExitStack() as drafts:
         for file, (name, frame) in zip(files, tables.items(), strict=True):
-            stream = drafts.enter_context(replacing(file))
+            stream = drafts.enter_context(saving(file))
             try:
                 _WRITERS[suffix](frame, stream)
             except (TypeError, ValueError, OverflowError, NotImplementedError) as error:

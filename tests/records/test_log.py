@@ -212,7 +212,8 @@ def test_export_writes_the_three_frames(tmp_path):
     for name in FRAMES:
         found = pd.read_parquet(tmp_path / f"night-{name}.parquet")
         texts = [column for column in found if found[column].dtype == object]  # before pandas 3
-        pd.testing.assert_frame_equal(found.astype(dict.fromkeys(texts, TEXT)), getattr(log, name))
+        found = found.astype(dict.fromkeys(texts, TEXT))
+        pd.testing.assert_frame_equal(found, pd.DataFrame(getattr(log, name)))
 
 
 def test_a_name_like_a_formula_stays_text_in_a_workbook(tmp_path):

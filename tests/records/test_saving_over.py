@@ -106,3 +106,14 @@ def test_a_file_that_cannot_be_kept_is_not_replaced(file):
         gin(5).save(file)
     assert rl.read_log(file) == kept("gin")
     assert names_in(file.parent) == ["night.jsonl"]
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".parquet"])
+def test_an_export_keeps_another_logs_but_not_its_own(suffix, tmp_path):
+    files = kept("gin").export(tmp_path / f"night{suffix}")
+    kept("gin").export(tmp_path / f"night{suffix}")
+    assert len(names_in(tmp_path)) == len(files)
+    old = [path.read_bytes() for path in files]
+    with pytest.warns(UserWarning, match="kept as"):
+        gin(61).export(tmp_path / f"night{suffix}")
+    assert [path.with_stem(f"{path.stem}-earlier-1").read_bytes() for path in files] == old
