@@ -6,32 +6,10 @@ import sys
 
 import pytest
 
-#: The first worker takes this folder, and on a cold cache spends minutes compiling the playouts.
-COMPILES = ("tests/playouts/",)
-#: Meanwhile the other workers take these, which need no playouts.
-MEANWHILE = (
-    "tests/engine/", "tests/optimiser/", "tests/records/", "tests/melds/", "tests/rules/",
-    "tests/test_cards.py", "tests/test_cli.py",
-    "tests/ui/test_hand_lab.py", "tests/ui/test_score_pad.py",
-    "tests/analysis/test_warming.py", "tests/analysis/test_progress.py",
-    "tests/analysis/test_season.py", "tests/analysis/test_discards.py",
-    "notebooks/0", "notebooks/10", "notebooks/11", "notebooks/14",
-    # These share the compiled optimiser with the playouts, which by now have seen to it.
-    "tests/optimiser/test_compiled.py", "tests/analysis/test_batch.py",
-    "tests/analysis/test_odds.py", "notebooks/13", "docs/odds.md",
-    "tests/course/test_analysis_answers.py", "tests/course/test_right_answers.py",
-)  # fmt: skip
-#: Then the longest files, and last all the rest, so that the workers finish together.
-LATER = (
-    "tests/engine/test_imagining.py", "tests/browser/", "notebooks/", "tests/course/",
-    "tests/bots/", "docs/", "tests/analysis/", "",
-)  # fmt: skip
-ORDER = (*COMPILES, *MEANWHILE, *LATER)
+from rummylab.machine_code.loading import object_file
 
-
-def entry_for(item):
-    """The most exact entry of ORDER that fits a test."""
-    return max(filter(item.nodeid.startswith, ORDER), key=len)
+#: The longest files go first, so that the workers finish together.
+LONGEST = ("tests/browser/", "notebooks/", "tests/course/", "tests/bots/", "docs/")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -52,30 +30,13 @@ def pytest_xdist_auto_num_workers(config):
     return 0 if config.args_source == pytest.Config.ArgsSource.ARGS else None
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_make_collect_report(collector):
-    """No test starts until every worker has read every file, so no file may wait for a compile."""
-    before = "rummylab.playouts.runner" in sys.modules
-    report = yield
-    if not before and "rummylab.playouts.runner" in sys.modules:
-        advice = "Importing this file loads the playouts. Import them inside the tests instead."
-        collector.warn(pytest.PytestCollectionWarning(advice))
-    return report
+def pytest_sessionstart():
+    """If the source has changed, compile it here and not in the middle of a lesson."""
+    object_file()
 
 
-def pytest_collection_modifyitems(config, items):
-    if hasattr(config, "workerinput"):
-        items.sort(key=lambda item: ORDER.index(entry_for(item)))
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_runtest_setup(item):
-    """A widget behaves otherwise while the playouts compile, so such tests wait for them."""
-    shared = hasattr(item.config, "workerinput")
-    if entry_for(item) not in MEANWHILE and (shared or item.nodeid.startswith("tests/ui/")):
-        from rummylab.analysis import warming
-
-        warming.PLAYOUTS.load()
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
 def pytest_collection_finish():

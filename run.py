@@ -43,6 +43,11 @@ def main():
         sys.exit(__doc__)
     if not find_uv():
         install_uv()
+    if not (ROOT / ".venv").exists():
+        print(
+            "The first run installs what rummylab needs, and compiles it: about a minute.",
+            flush=True,
+        )
     # Given a Python that is too old, uv looks for a newer one.
     python = ["--python", sys.executable] if sys.version_info >= (3, 11) else []
     extras = ["--extra", "envs"]  # a lesson trains an agent

@@ -13,8 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from rummylab.analysis import warming
 from rummylab.errors import RummyError
+from rummylab.machine_code.loading import object_file
 from rummylab.records.files import replacing
 from rummylab.records.samples import bundled
 from rummylab.ui.lesson_folder import LEDGER_NAME
@@ -39,6 +39,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         _refuse_stray_words(for_jupyter)
         folder, root = _choose_folders(options.folder, options.root)
         first = _copy_lessons(bundled("notebooks"), folder)
+        if not options.copy_only:
+            object_file()  # if the source has changed, wait here and not in a lesson
     except RummyError as error:
         sys.exit(f"rummylab: {error}")
     print(f"Your lessons are in {folder}", flush=True)
@@ -47,10 +49,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         # A preferred folder in the user's Jupyter settings may lie outside this root.
         start = f"--FileContentsManager.preferred_dir={options.start or folder}"
         ours = [f"--notebook-dir={root}", start, f"--LabApp.default_url={page}"]
-        with warming.PLAYOUTS.compiling_aside() as compiling:
-            if compiling:
-                print("Compiling the hints and the expert in the background, once.", flush=True)
-            run_jupyterlab([*for_jupyter, *ours])
+        run_jupyterlab([*for_jupyter, *ours])
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -11,7 +11,6 @@ import psutil
 import pytest
 
 from rummylab import cli
-from rummylab.analysis import warming
 from tests.browser.lab import await_server, fetch, private_environment, running, write_notebook
 
 FIRST, SECOND = "01 start.ipynb", "02-next.ipynb"
@@ -27,11 +26,6 @@ def lessons(tmp_path, monkeypatch):
     monkeypatch.setattr(cli, "bundled", lambda _: source)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    # A stand-in for the playouts, which would take minutes to compile.
-    (tmp_path / "slow").mkdir()
-    (tmp_path / "slow" / "__init__.py").write_text("import time; time.sleep(600)")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(warming, "PLAYOUTS", warming.CompiledCode(["slow"], [tmp_path / "slow"]))
     return source
 
 
@@ -153,7 +147,6 @@ def real_launcher(lessons, *arguments, **options):
     home = lessons.parent
     environment = private_environment(home) | {"JUPYTER_PATH": str(home / "theirs")}
     script = f"from rummylab import cli; cli.bundled = lambda _: cli.Path({str(lessons)!r})"
-    script += "; cli.warming.PLAYOUTS = cli.warming.CompiledCode(['slow'], ['slow'])"
     command = [sys.executable, "-c", f"{script}; cli.main()", "--no-browser", *arguments]
     command += ["--ServerApp.jpserver_extensions=jupyter_lsp=False"]
     with running(command, environment, home / "log", **options) as process:

@@ -68,7 +68,7 @@ def test_a_wheel_carries_the_lessons_and_samples_and_no_checkpoints(tmp_path):
         shutil.copytree(
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, source)
     (source / "notebooks/.ipynb_checkpoints").mkdir(exist_ok=True)
     (source / "notebooks/.ipynb_checkpoints/old.ipynb").write_text("{}")

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummylab.analysis import warming
 from rummylab.bots import Bot, expert, simple
 from rummylab.bots.lineup import bot_of, has_twin
 from rummylab.engine.hidden import imagining
@@ -27,13 +26,11 @@ from rummylab.following import Followed
 from rummylab.game import Game
 from rummylab.long_work.progress import progress
 from rummylab.long_work.threads import in_threads, thread_count
+from rummylab.playouts import packing, state
+from rummylab.playouts.runner import Runner, key_of
+from rummylab.playouts.steps import to_steps
 from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
-
-with warming.playouts():
-    from rummylab.playouts import packing, state
-    from rummylab.playouts.runner import Runner, key_of
-    from rummylab.playouts.steps import to_steps
 
 if TYPE_CHECKING:
     import pandas as pd

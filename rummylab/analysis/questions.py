@@ -10,7 +10,10 @@ from math import inf
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
+from rummylab.analysis.moves.analysis import analysis_of
+from rummylab.analysis.moves.reasons import compared
 from rummylab.analysis.review.kinds import kind_of
+from rummylab.analysis.review.measuring import verdict_on
 from rummylab.analysis.review.verdicts import Judgement, judge_move
 from rummylab.bots import expert
 from rummylab.engine.match import Match
@@ -176,11 +179,6 @@ def _decisions(
 
 
 def _if_clear(view: View, kind: str, widest_gap: float) -> list[Judgement] | None:
-    # Imported late, because loading the playouts may mean compiling them.
-    from rummylab.analysis.moves.analysis import analysis_of
-    from rummylab.analysis.moves.reasons import compared
-    from rummylab.analysis.review.measuring import verdict_on
-
     rival = None
     for look, (share, margin) in enumerate(LOOKS):
         figures = analysis_of(view, share=share, played=rival, seed=view.dice + look).figures

@@ -16,7 +16,6 @@ from rummylab.arena.simulation import (
     faultless,
     first_fixture,
     play_each,
-    warm_up,
 )
 from rummylab.engine.match import HandRecord, Record
 from rummylab.engine.scoring import DEALT_AGAIN, Result
@@ -73,7 +72,6 @@ def experiment(
     def keep(played: Played) -> None:
         tallies.extend(map(tally, faultless([played])))
 
-    warm_up(firsts[0].bots)
     play_each(fixtures, 2 * count, jobs, "Experiment", keep)
     pairs = len(tallies) // 2
     if not pairs:

@@ -9,7 +9,6 @@ from __future__ import annotations
 from functools import lru_cache
 from itertools import starmap
 
-from rummylab.analysis import warming
 from rummylab.bots.simple.showing import grouped
 from rummylab.cards import CARDS, Card, Cards, without
 from rummylab.engine.events import Event
@@ -20,12 +19,10 @@ from rummylab.engine.scoring import Result
 from rummylab.engine.standings import Standings
 from rummylab.engine.ways_to_win import knock, show
 from rummylab.optimiser import Arrangement, arrange, as_grouped
+from rummylab.playouts.packing import can_play
+from rummylab.playouts.runner import Runner
+from rummylab.playouts.state import NO_CARD, Step
 from rummylab.rules import Rules
-
-with warming.playouts():
-    from rummylab.playouts.packing import can_play
-    from rummylab.playouts.runner import Runner
-    from rummylab.playouts.state import NO_CARD, Step
 
 
 def play_hand(match: Match) -> bool:

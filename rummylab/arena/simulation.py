@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeAlias
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 
-from rummylab.analysis import warming
-from rummylab.bots import Bot, expert, simple
+from rummylab.arena.simple_hands import play_hand
+from rummylab.bots import Bot, simple
 from rummylab.bots.lineup import BOTS, bot_names, bot_of, has_twin
 from rummylab.engine.match import Match, Record
 from rummylab.engine.scoring import DEALT_AGAIN
@@ -36,8 +36,6 @@ MOST_MATCHES, MOST_HANDS = 10_000_000, 100_000_000
 BYTES_A_HAND, BYTES_A_MOVE = 5_000, 150
 #: So many matches are enough to tell how much memory the rest will take.
 FIRST_MATCHES = 20
-#: So many hands between simple bots take the engine about as long as compiling does.
-WORTH_COMPILING = 50_000
 #: Seconds that a match waits for its turn at the `random` module, before it plays on unseeded.
 MOST_WAIT = 5.0
 _RANDOM_MODULE = threading.RLock()
@@ -107,10 +105,6 @@ def simulate(
     first = first_fixture(rules_of(variant), bots, read_seed(seed))
     wanted = None if hands is None else whole_number(hands, "hands", 0, MOST_HANDS)
     count = 1 if matches is None else whole_number(matches, "matches", 0, MOST_MATCHES)
-    warm_up(first.bots)
-    hands_each = 1 if first.rules.match.format == "points" else 10  # roughly
-    if _is_plain(first) and (wanted or count * hands_each) >= WORTH_COMPILING:
-        warming.PLAYOUTS.load()
     if wanted is not None:
         return Log(_so_many_hands(first, wanted, jobs))
     fixtures = (first._replace(number=number) for number in range(1, count + 1))
@@ -131,12 +125,6 @@ def read_bots(bots: Bots) -> dict[str, Bot]:
 def first_fixture(rules: Rules, bots: Bots | None, seed: int) -> Fixture:
     seated = read_bots(["simple"] * rules.deal.min_players if bots is None else bots)
     return Fixture(rules, read_players(seated, rules), tuple(seated.values()), seed, number=1)
-
-
-def warm_up(bots: Iterable[Bot]) -> None:
-    """Compile the expert here, where the bar can be seen, so that workers have only to load it."""
-    if expert in bots and not warming.ready():
-        warming.PLAYOUTS.load()
 
 
 def faultless(played: Iterable[Played]) -> list[Record]:
@@ -186,7 +174,7 @@ def play_match(fixture: Fixture, *, lend_random: bool = True) -> Played:
     # The built-in bots use `view.rng()`, and so need nothing of the process.
     lend_random = lend_random and not all(bot in BOTS.values() for bot in bots)
     seeded = _MatchRandom(fixture.random_key).in_the_module if lend_random else nullcontext
-    quickly = _compiled_route() if _is_plain(fixture) else None
+    quickly = play_hand if _is_plain(fixture) else None
     while not match.standings.over and len(match.finished) != most_hands:
         if most_idle_turns and _idle_turns(match) >= most_idle_turns:
             break
@@ -213,15 +201,6 @@ def _idle_turns(match: Match) -> int:
 def _is_plain(fixture: Fixture) -> bool:
     """Whether only simple bots play, and compiled code could make their moves."""
     return all(bot is simple for bot in fixture.bots) and has_twin(simple, fixture.rules)
-
-
-def _compiled_route() -> Callable[[Match], bool] | None:
-    """It gives the same record as the engine, so it is not worth waiting for a compile."""
-    if not warming.ready():
-        return None
-    from rummylab.arena.simple_hands import play_hand
-
-    return play_hand
 
 
 def _play_hand(match: Match, bots: Sequence[Bot]) -> Fault | None:

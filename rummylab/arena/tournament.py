@@ -21,7 +21,6 @@ from rummylab.arena.simulation import (
     Played,
     play_all,
     read_bots,
-    warm_up,
 )
 from rummylab.bots.lineup import numbered
 from rummylab.engine.match import Record
@@ -105,7 +104,6 @@ def tournament(
         )
         for deal, names in draw()
     )
-    warm_up(entered.values())
     played = play_all(fixtures, count, jobs, "Tournament", playing)
     seated = [names for _, names in islice(draw(), len(played))]
     return Tournament(rules, list(entered), seated, played, seed, drawn)

@@ -14,16 +14,10 @@ _WEIGHED = ("offer", "buy", "draw", "play", "give")
 
 
 def expert(view: View) -> Move:
-    """A strong move for the seat of `view`. It knows the cards seen, the table and the score.
-
-    The first call loads the compiled playouts, which the very first has to compile.
-    """
+    """A strong move for the seat of `view`. It knows the cards seen, the table and the score."""
     check_asked(view)
     if view.decision in _WEIGHED:
-        from rummylab.analysis import warming
-
-        with warming.playouts():
-            from rummylab.playouts.runner import policy_move
+        from rummylab.playouts.runner import policy_move  # late, as it brings numpy
 
         # A rare house rule may refuse the policy's move, or leave it with none.
         with suppress(IllegalMove):

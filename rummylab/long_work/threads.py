@@ -1,51 +1,34 @@
-"""Running compiled work: saying when the wait is for numba, and sharing blocks among threads."""
+"""Sharing blocks of compiled work among threads."""
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
-
-import numba
-from numba.core import event
+from typing import TypeVar
 
 from rummylab.errors import RummyError, whole_number
-from rummylab.long_work.progress import progress
 
 T = TypeVar("T")
 
 
-class _Counting(event.Listener):
-    def __init__(self, advance: Callable[[int], None]) -> None:
-        self.advance = advance
+@cache
+def _cores() -> int:
+    from joblib import cpu_count
 
-    def on_start(self, event: Any) -> None:
-        self.advance(0)
-
-    def on_end(self, event: Any) -> None:
-        self.advance(1)
-
-
-@contextmanager
-def compiling() -> Iterator[None]:
-    """Goes round the import of compiled code. Loading it from the cache shows nothing."""
-    install: Any = event.install_listener
-    with (
-        progress(None, "Compiling, on first use only", unit="functions") as advance,
-        install("numba:compile", _Counting(advance)),
-    ):
-        yield
+    share = os.environ.get("OMP_NUM_THREADS", "")  # how joblib tells a worker its share
+    return int(min(cpu_count(), int(share)) if share.isdigit() and int(share) else cpu_count())
 
 
 def thread_count(jobs: object) -> int:
     """As in joblib, None is one, -1 is every core and -2 all but one.
 
-    In one of joblib's workers, the cores are that process's share of them.
+    The cores are those that a container allows or, in one of joblib's workers, its share of them.
     """
-    cores: int = vars(numba.config)["NUMBA_NUM_THREADS"]
+    cores = _cores()
     try:
         asked = 1 if jobs is None else whole_number(jobs, "jobs", -64)
     except RummyError:
@@ -59,7 +42,6 @@ def in_threads(tasks: Iterable[Callable[[], T]], threads: int) -> Iterator[T]:
     """Each task's result, in order.
 
     Few tasks are begun ahead of the reader, so memory stays small and an interrupt is prompt.
-    numba's own thread pools are left alone: some of them do not survive a fork.
     """
     tasks = iter(tasks)
     first = list(islice(tasks, 2))

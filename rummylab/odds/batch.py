@@ -13,10 +13,10 @@ from rummylab.cards import Card
 from rummylab.errors import RummyError, is_blank, whole_number
 from rummylab.long_work.memory import room_for
 from rummylab.long_work.progress import progress
-from rummylab.long_work.threads import compiling, in_threads, thread_count
+from rummylab.long_work.threads import in_threads, thread_count
 from rummylab.odds.hand_arrays import SEGMENT, HandArray, in_row, read_hand_array
 from rummylab.optimiser import MAX_CARDS, read_rules
-from rummylab.optimiser.compiled import CompiledSearch, has_table, search_for
+from rummylab.optimiser.compiled import CompiledSearch, dealing, has_table, search_for
 from rummylab.rules import Rules
 from rummylab.rules.contracts import Contract
 from rummylab.rules.variants import rules_of
@@ -73,15 +73,12 @@ def deal_from(
     pack: Sequence[Card], size: int, count: int, seed: np.random.SeedSequence, threads: int
 ) -> NDArray[np.uint8]:
     """`count` hands of `size` cards, which the pack must hold."""
-    with compiling():
-        from rummylab.optimiser.compiled.dealing import deal
-
     hands = room_for((count, size), np.uint8, f"{count:,} hands")
 
     def deal_block(start: int, stream: np.random.SeedSequence) -> int:
         block = hands[start : start + DEALT_TOGETHER]
         bits = np.random.PCG64(stream).random_raw(block.shape)
-        deal(np.array(pack, np.uint8), bits.view(np.int64), block)
+        dealing.deal(np.array(pack, np.uint8), bits.view(np.int64), block)
         return len(block)
 
     starts = range(0, count, DEALT_TOGETHER)
@@ -133,8 +130,7 @@ def score_hands(
 
     def tasks() -> Iterator[Callable[[], int]]:
         for rows, deal, contract, size in _alike(array, deals, contracts):
-            with compiling():
-                search = search_for(deal, contract, size)
+            search = search_for(deal, contract, size)
             for block in _split(rows, search.block):
                 yield partial(score_block, search, block, size)
 

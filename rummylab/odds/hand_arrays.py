@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from rummylab.cards import CARDS, JOKER
 from rummylab.errors import CardError, RummyError
-from rummylab.long_work.threads import compiling
 from rummylab.optimiser import MAX_CARDS, read_hand
+from rummylab.optimiser.compiled.dealing import first_misdeal
 from rummylab.rules import Rules
 
 #: Pads a hand that is shorter than the longest.
@@ -33,9 +33,6 @@ class HandArray(NamedTuple):
 
     def check_copies(self, rules: Rules) -> None:
         """Refuse the first hand with more copies of a card than the largest table has."""
-        with compiling():
-            from rummylab.optimiser.compiled.dealing import first_misdeal
-
         copies = np.full(NO_CARD + 1, rules.most_packs, np.int64)
         copies[JOKER] *= rules.deal.jokers_per_pack
         copies[NO_CARD] = MAX_CARDS

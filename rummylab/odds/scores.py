@@ -14,11 +14,12 @@ from rummylab import intervals
 from rummylab.errors import RulesError, whole_number
 from rummylab.intervals import Estimate
 from rummylab.long_work.progress import progress
-from rummylab.long_work.threads import compiling, in_threads, thread_count
+from rummylab.long_work.threads import in_threads, thread_count
 from rummylab.odds.batch import pack_and_hand_size, score_hands
 from rummylab.odds.result import Odds, as_percentages, error_bars
 from rummylab.odds.samples import Sample, count_into, hands_of
 from rummylab.optimiser.compiled import has_table
+from rummylab.optimiser.compiled.every_hand import counting_tasks
 from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 
@@ -127,9 +128,6 @@ def exact_deadwood(
             f"three or four, and up to {MOST_COUNTED} cards. For {hands_of(rules, size)}, use "
             "score_distribution."
         )
-    with compiling():
-        from rummylab.optimiser.compiled.every_hand import counting_tasks
-
     counts = np.zeros(size * max(rules.values) + 1, np.int64)
     with progress(comb(52, size), "Counting") as advance:
         for found in in_threads(counting_tasks(rules, size), threads):

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from typing import Annotated, Any, TypeAlias
 
-import numba
 import numpy as np
 
 from rummylab.engine.standings import Standings, lowest_total_wins
-from rummylab.optimiser.compiled.jit import compiled, count_bits, inlined, inner
+from rummylab.machine_code import Array, compiled, count_bits, inlined, inner
 from rummylab.playouts.state import (
     DOWN,
     ENDING,
@@ -35,10 +34,10 @@ SHEET = np.dtype(
     [(name, np.int64) for name in ("format", "seats", "goal", "sign", "playing", "hands_left")]
     + [(name, np.int64, SEATS) for name in ("totals", "steps")]
 )
-Sheet: TypeAlias = Annotated[Any, numba.from_dtype(SHEET)]
-ResultRow: TypeAlias = Annotated[Any, numba.int32[::1]]
-ResultRows: TypeAlias = Annotated[Any, numba.int32[:, ::1]]
-Chances: TypeAlias = Annotated[Any, numba.float64[:, ::1]]
+Sheet: TypeAlias = Annotated[Any, Array(SHEET, 0)]
+ResultRow: TypeAlias = Annotated[Any, Array(np.int32)]
+ResultRows: TypeAlias = Annotated[Any, Array(np.int32, 2)]
+Chances: TypeAlias = Annotated[Any, Array(np.float64, 2)]
 MOST_HANDS = 100
 
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, TypeAlias
 
-import numba
-
-from rummylab.optimiser.compiled.jit import Row, compiled, count_bits, inner
+from rummylab.machine_code import Array, Row, compiled, count_bits, inner
 from rummylab.playouts import turns
 from rummylab.playouts.policy import simple
 from rummylab.playouts.show import ExactSearch
@@ -22,7 +20,7 @@ from rummylab.playouts.state import (
 )
 
 #: An array of one playout. A bare record takes longer to pass from Python than this takes to run.
-InArray: TypeAlias = Annotated[Any, numba.from_dtype(PLAYOUT)[::1]]
+InArray: TypeAlias = Annotated[Any, Array(PLAYOUT)]
 
 
 @inner

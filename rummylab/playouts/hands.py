@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated, Any, TypeAlias
 
-import numba
+import numpy as np
 
-from rummylab.optimiser.compiled.jit import Numbers, compiled, inlined, inner
+from rummylab.machine_code import Array, Numbers, compiled, inlined, inner
 from rummylab.playouts import go_out, knock, show, table, turns
 from rummylab.playouts.policy.deciding import decide
 from rummylab.playouts.show import ExactSearch
@@ -34,8 +34,8 @@ from rummylab.playouts.state import (
 )
 from rummylab.playouts.worlds import imagine
 
-Steps: TypeAlias = Annotated[Any, numba.int16[:, ::1]]
-Results: TypeAlias = Annotated[Any, numba.int32[:, :, ::1]]
+Steps: TypeAlias = Annotated[Any, Array(np.int16, 2)]
+Results: TypeAlias = Annotated[Any, Array(np.int32, 3)]
 
 
 @inner

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
 from rummylab.optimiser.compiled import one_pack
-from rummylab.optimiser.compiled.jit import count_bits, inlined, inner, lowest_bit
 from rummylab.optimiser.mask import ACES, HOLDING, set_ranks
 from rummylab.playouts.state import A_SET, NO_CARD, Ask, Ending, Playout, Step, has, natural_at, say
 from rummylab.playouts.turns import ask_others

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from typing import Annotated, Any, TypeAlias
 
-import numba
-from numba import types
-
+from rummylab.machine_code import Array, count_bits, inner, lowest_bit
 from rummylab.optimiser.compiled import any_melds, records
-from rummylab.optimiser.compiled.jit import count_bits, inner, lowest_bit
 from rummylab.playouts.state import Ask, Ending, Playout, has
 from rummylab.playouts.turns import ask_others, next_turn, throw
 
 #: What the exact search needs: the rules by open rank, first as scored and then with every card
 #: worth 1, and its room to work in.
-SEARCH = (records.RULES, records.HAND, records.CANDIDATE, any_melds.REMAINDER)
-ExactSearch: TypeAlias = Annotated[
-    Any, types.Tuple([numba.from_dtype(each)[::1] for each in SEARCH])
+ExactSearch: TypeAlias = tuple[
+    Annotated[Any, Array(records.RULES)],
+    Annotated[Any, Array(records.HAND)],
+    records.Candidates,
+    any_melds.Seen,
 ]
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Annotated, Any, TypeAlias
 
-import numba
 import numpy as np
 
-from rummylab.optimiser.compiled.jit import inlined, inner, lowest_bit, wrapped
+from rummylab.machine_code import Array, inlined, inner, lowest_bit, wrapped
 from rummylab.optimiser.mask import HOLDING
 from rummylab.rules import SETTINGS
 from rummylab.rules.settings import OneOf
@@ -176,7 +175,7 @@ PLAYOUT = np.dtype([*_HAND, *_RULES, *_UNKNOWNS, *_WORK], align=True)
 #: The hand comes first, so copying this many 8-byte words saves or restores it.
 HAND_WORDS = np.dtype(_HAND, align=True).itemsize // 8
 
-Playout: TypeAlias = Annotated[Any, numba.from_dtype(PLAYOUT)]
+Playout: TypeAlias = Annotated[Any, Array(PLAYOUT, 0)]
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rummylab.optimiser.compiled.jit import compiled, count_bits, inlined, inner
+from rummylab.machine_code import compiled, count_bits, inlined, inner
 from rummylab.playouts.state import (
     A_SET,
     HIGH,

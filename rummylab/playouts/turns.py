@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import cos, log, pi, sqrt
 
-from rummylab.optimiser.compiled.jit import compiled, count_bits, inlined, inner
+from rummylab.machine_code import compiled, count_bits, inlined, inner
 from rummylab.playouts.state import (
     HASTY_DISCARD,
     NO_CARD,

@@ -8,7 +8,7 @@ draws, and which cards appeal to it.
 
 from __future__ import annotations
 
-from rummylab.optimiser.compiled.jit import inlined, inner, lowest_bit
+from rummylab.machine_code import inlined, inner, lowest_bit
 from rummylab.playouts.policy.cards import related
 from rummylab.playouts.policy.deciding import as_expert, wants
 from rummylab.playouts.show import ExactSearch

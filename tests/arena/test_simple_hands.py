@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 import rummylab as rl
-from rummylab.analysis import warming
 from rummylab.engine.hand import Hand
 from rummylab.engine.match import Match
 from tests.effort import EFFORT
@@ -84,12 +83,3 @@ def test_a_compiled_hand_has_no_work_left_for_later(monkeypatch, routes):
     log = rl.simulate("gin", hands=3, seed=1)
     assert {type(hand.events) for hand in log.records[0].hands} == {tuple}
     assert list(log.moves["action"]).count("knock") == routes[True] == 3
-
-
-def test_a_small_simulation_does_not_wait_for_a_compile(monkeypatch, routes):
-    compiled = rl.simulate("gin", hands=5, seed=1)
-    assert routes.pop(True) == 5
-    monkeypatch.setattr(warming, "ready", lambda: False)
-    monkeypatch.delattr(warming.CompiledCode, "load")
-    assert rl.simulate("gin", hands=5, seed=1).records == compiled.records
-    assert not routes

@@ -8,7 +8,6 @@ import nbformat
 import pytest
 
 import rummylab as rl
-from rummylab.analysis import warming
 from rummylab.course.build import WIDGET_VIEW, build
 from rummylab.course.catalogue import listed
 from rummylab.records.samples import bundled
@@ -67,7 +66,7 @@ def run_without_bots(cells, monkeypatch):
     # Swapping the code reaches every name that a bot has been imported under.
     for bot in (rl.bots.simple, rl.bots.expert, rl.bots.advise, rl.bots.random):
         monkeypatch.setattr(bot, "__code__", asked.__code__)
-    monkeypatch.setattr(warming, "ready", lambda: False)  # or a compiled twin could play unseen
+    monkeypatch.setattr("rummylab.playouts.runner._run", lambda *_: asked(None))
     names = {"display": repr}
     for cell in cells:
         exec(cell, names)

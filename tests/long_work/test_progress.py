@@ -2,13 +2,11 @@ import io
 import sys
 
 import nbformat
-import numba
 import pytest
 from nbclient import NotebookClient
 
 from rummylab.long_work import progress as module
 from rummylab.long_work.progress import progress
-from rummylab.long_work.threads import compiling
 
 
 class Terminal(io.StringIO):
@@ -42,13 +40,3 @@ with contextlib.suppress(KeyboardInterrupt), progress.progress(3, "Scoring") as 
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
     NotebookClient(notebook).execute()
     assert [output.data for output in notebook.cells[0].outputs] == [{}]
-
-
-def test_compiling_is_announced_and_running_compiled_code_is_not(monkeypatch):
-    monkeypatch.setattr(module, "PATIENCE", 0)
-    double = numba.njit(lambda n: 2 * n)
-    for cold in (True, False):
-        monkeypatch.setattr(sys, "stderr", Terminal())
-        with compiling():
-            double(1)
-        assert ("Compiling" in sys.stderr.getvalue()) == cold

@@ -1,10 +1,6 @@
 """The compiled searches give the readable optimiser's scores, in any process."""
 
-import json
-import os
 import random
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -174,38 +170,11 @@ def test_a_hand_with_more_melds_than_the_list_holds_is_scored_again(monkeypatch)
         assert list(rl.score_hands(hands, "ten-step", step=step)) == expected
 
 
-def run_python(script, **environment):
-    done = subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | environment, capture_output=True, text=True
-    )
-    assert (done.returncode, done.stderr) == (0, "")
-    return json.loads(done.stdout)
-
-
-def test_known_scores_hold_here_and_in_a_second_process_on_the_warm_cache():
+def test_known_scores_hold():
     cases = pd.read_csv(CASES, dtype={"variant": str})
     expected = {name: list(rows.score) for name, rows in cases.groupby("variant")}
     for name, rows in cases.groupby("variant"):
         assert list(rl.score_hands(rows, name)) == expected[name]
-    script = f"""
-import json, pandas as pd, rummylab as rl
-from numba.core.event import install_recorder
-cases = pd.read_csv({str(CASES)!r}, dtype={{"variant": str}}).groupby("variant")
-with install_recorder("numba:compile") as compiling:
-    scores = {{name: rl.score_hands(rows, name).tolist() for name, rows in cases}}
-print(json.dumps([scores, len(compiling.buffer)]))
-"""
-    assert run_python(script) == [expected, 0]
-
-
-def test_code_is_compiled_without_a_cache_when_no_folder_can_hold_one():
-    script = """
-import json
-from rummylab.optimiser.compiled.dealing import deal
-print(json.dumps([len(deal.signatures), deal.stats.cache_path]))
-"""
-    # This is the locator for notebook cells, so it finds no folder for a module.
-    assert run_python(script, NUMBA_CACHE_LOCATOR_CLASSES="IPythonCacheLocator") == [1, None]
 
 
 def test_the_same_hand_twice_running_is_searched_afresh():

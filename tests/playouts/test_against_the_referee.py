@@ -6,18 +6,14 @@ import numpy as np
 import pytest
 
 import rummylab as rl
-from rummylab.analysis import warming
 from rummylab.engine.match import Match
 from rummylab.engine.standings import Standings
+from rummylab.playouts.packing import NET, can_play
+from rummylab.playouts.runner import Runner
+from rummylab.playouts.state import ENDING, ENDINGS, TURNS, WINNER
 from rummylab.rules.variants import RECIPES
 from tests.effort import EFFORT
 from tests.engine.test_random_play import house_rules
-
-
-@pytest.fixture(autouse=True)
-def _compiled():
-    """Under the lock, so that no other worker compiles too. Hence the late imports below."""
-    warming.PLAYOUTS.load()
 
 
 def replays(rules, count, simple=(), key=1, blundering=False):
@@ -25,10 +21,6 @@ def replays(rules, count, simple=(), key=1, blundering=False):
 
     With `blundering` the nets are random, and so make moves that no trained one would.
     """
-    from rummylab.playouts.packing import NET
-    from rummylab.playouts.runner import Runner
-    from rummylab.playouts.state import ENDING, ENDINGS, TURNS, WINNER
-
     sizes = range(rules.deal.min_players, rules.deal.max_players + 1)
     for number in range(count):
         seats, step = sizes[number % len(sizes)], 1 + number % (len(rules.contracts) or 1)
@@ -84,8 +76,6 @@ def test_every_recipe_replays_to_the_same_score(name):
 
 
 def test_random_house_rules_replay_to_the_same_score():
-    from rummylab.playouts.packing import can_play
-
     records, asked = [], 0
     for seed in range(120 * EFFORT):
         rules = rl.variant(house_rules(seed), turn_limit=60)
@@ -136,7 +126,6 @@ def test_the_expert_makes_the_moves_of_the_playouts_once_the_pile_is_turned_over
 
 def test_each_playout_has_the_dice_that_exact_arithmetic_gives():
     """A product that overflows can be compiled into a constant, with no error."""
-    from rummylab.playouts.runner import Runner
 
     def scrambled(number):
         for shift, times in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):

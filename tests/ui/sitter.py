@@ -4,7 +4,6 @@ import time
 
 import ipywidgets
 
-from rummylab.analysis import warming
 from rummylab.cards import read_cards
 from rummylab.ui.board.widget import Board
 
@@ -103,7 +102,6 @@ class Sitter:
             if "wait" in self.scene:
                 send(self.board, do="tick", moment=self.scene["moment"])
             else:
-                warming.PLAYOUTS.load()
                 send(self.board, do="poll")
                 time.sleep(0.002)  # a review is made on another thread
 

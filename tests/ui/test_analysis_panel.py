@@ -15,7 +15,6 @@ from tests.ui.sitter import Sitter, find, send
 def few_playouts(monkeypatch):
     from rummylab.analysis.moves.weighing import BUDGETS
 
-    rl.play_out("gin", 1)  # with a cold cache, the panel would only say that it is compiling
     for ending, most in {"knock": 100, "show": 20, "out": 20}.items():
         monkeypatch.setitem(BUDGETS, ending, (most, BUDGETS[ending][1]))
 
@@ -82,7 +81,7 @@ def test_stale_work_is_dropped_and_holds_up_no_click(monkeypatch, leave):
         finally:
             dropped.set()
 
-    monkeypatch.setattr("rummylab.analysis.moves.analysis.analysis_of", endless)
+    monkeypatch.setattr("rummylab.ui.analysis_panel.jobs.analysis_of", endless)
     game = some_moves("gin", 6)
     viewer = rl.replay(game, game.record.hands[0].events[0].seat, review=False)
     send(find(viewer, "rl-figures"), do="poll")
@@ -94,19 +93,8 @@ def test_stale_work_is_dropped_and_holds_up_no_click(monkeypatch, leave):
     viewer.close()
 
 
-def test_the_panel_says_that_it_is_compiling_and_goes_on_afterwards(monkeypatch):
-    with monkeypatch.context() as compiling:
-        compiling.setattr("rummylab.analysis.warming.ready", lambda: False)
-        compiling.setattr("rummylab.analysis.warming.PLAYOUTS.loaded", lambda: False)
-        viewer = rl.replay(some_moves("gin", 4))
-        send(find(viewer, "rl-figures"), do="poll")
-        Sitter(viewer).press("next")
-        assert "compiles" in find(viewer, "rl-figures").scene["waiting"]
-    assert "move 1 of" in repr(viewer) and figures(viewer)["standing"]
-
-
 def test_a_failure_shows_in_the_panel(monkeypatch):
-    monkeypatch.setattr("rummylab.analysis.moves.outlook.holdings", lambda _: 1 / 0)
+    monkeypatch.setattr("rummylab.ui.analysis_panel.jobs.holdings", lambda _: 1 / 0)
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         figures(rl.replay(at("gin", KNOCKER, DEFENDER, phase="play")))
 

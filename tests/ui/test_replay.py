@@ -18,7 +18,7 @@ from tests.analysis.test_review import (
 from tests.engine.scenes import at, play
 from tests.ui.sitter import Sitter, find, text_of
 
-pytestmark = pytest.mark.usefixtures("glance", "loaded")
+pytestmark = pytest.mark.usefixtures("glance")
 
 POOR = "arrange 7c 8c 9c / 6c 3d 8c / Ts 8s 7s 5h 7h 4c 4s"
 
@@ -31,12 +31,6 @@ def log():
         while len(game.results) < 2:
             game.play(rl.bots.simple(game.view()))
     return games[0].log + games[1].log
-
-
-@pytest.fixture(scope="module")
-def loaded():
-    """With a cold cache, a viewer would only say that the playouts are compiling."""
-    rl.play_out("gin", 1)
 
 
 @pytest.fixture
@@ -304,21 +298,6 @@ def test_the_viewer_answers_clicks_while_a_move_is_being_judged(monkeypatch):
     assert [(row["move"], row["verdict"]) for row in rows] == list(
         zip(review.move_number, review.verdict, strict=True)
     )
-
-
-def test_the_viewer_works_and_says_so_while_the_playouts_compile(monkeypatch):
-    game, started = play(at("gin", KNOCKER, DEFENDER, phase="play"), "discard Ks"), []
-    with monkeypatch.context() as compiling:
-        compiling.setattr("rummylab.analysis.warming.ready", lambda: False)
-        compiling.setattr("rummylab.analysis.warming.PLAYOUTS.loaded", lambda: False)
-        compiling.setattr("rummylab.analysis.warming.start", lambda: started.append(True))
-        compiling.setattr("rummylab.ui.replay.cursor.judge_move", None)
-        sitter = Sitter(rl.replay(game, 0), paced=True)
-        sitter.send("poll")
-        sitter.press("next")
-        assert started and "compiles" in sitter.notices and "move 1 of" in repr(sitter.table)
-    Sitter(sitter.table).send("poll")
-    assert "compiles" not in sitter.notices and "discarding K♠" in sitter.notices
 
 
 def test_only_the_hand_on_show_is_replayed(log):

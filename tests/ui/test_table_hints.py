@@ -1,45 +1,13 @@
-"""Hints and the expert at a table, also while the playouts compile."""
+"""Hints and the expert at a table."""
 
-import subprocess
-import sys
 
 import pytest
 
 import rummylab as rl
-from rummylab.analysis import warming
-from rummylab.bots import advise, expert, simple
+from rummylab.bots import advise, simple
 from rummylab.engine.knowledge import Decision
 from tests.ui.drawing.test_analyses import weighed
 from tests.ui.sitter import Sitter
-
-
-class Compile(warming.CompiledCode):
-    """Stands in for a cold cache. The real playouts are loaded behind it."""
-
-    def __init__(self):
-        super().__init__([], [])
-        self.started = self.done = False
-
-    def ready(self):
-        return self.done
-
-    loaded = ready
-
-    def under_way(self):
-        return self.started and not self.done and not self.error
-
-    def start(self):
-        self.started = True
-
-    def _load(self, *, quietly):
-        self.done = True
-
-
-@pytest.fixture
-def cold(monkeypatch):
-    assert rl.analyse  # loads the real ones
-    monkeypatch.setattr(warming, "PLAYOUTS", Compile())
-    return warming.PLAYOUTS
 
 
 def sit(bots="simple"):
@@ -47,107 +15,15 @@ def sit(bots="simple"):
     return Sitter(rl.play(game, bots=[bots]), paced=True)
 
 
-def test_a_table_says_that_a_compile_is_under_way_until_it_is_done(cold):
-    assert "compiling" not in sit().notices
-    assert not cold.started
-    cold.start()
+def test_a_hint_gives_the_advice_and_offers_to_play_it():
     sitter = sit()
-    assert "compiling" in sitter.notices
-    before = sitter.scene
-    sitter.send("poll")
-    assert sitter.scene == before
-    cold.done = True
-    sitter.send("poll")
-    assert "compiling" not in sitter.notices
-    assert "poll" not in sitter.scene
-
-
-def test_a_hint_comes_when_the_compile_is_done(cold):
-    sitter = sit()
-    sitter.press("hint", "auto")
-    assert cold.started
-    assert "Your hint will come" in sitter.notices
-    assert "play-hint" not in sitter.offered
-    cold.done = True
-    sitter.send("poll")
+    sitter.press("hint")
     assert advise(sitter.table.game.view()).reason in sitter.notices
     assert "play-hint" in sitter.offered
 
 
-def test_an_awaited_hint_lapses_when_the_position_moves_on(cold):
-    sitter = sit()
-    sitter.press("hint")
-    sitter.discard("Qh")
-    sitter.press("undo")
-    cold.done = True
-    sitter.send("poll")
-    assert not sitter.notices
-
-
-def careful(view):
-    try:
-        return expert(view)
-    except Exception:
-        return simple(view)
-
-
-@pytest.mark.parametrize("bot", [expert, careful])
-def test_a_bot_that_needs_the_playouts_waits_and_is_not_replaced(cold, bot):
-    sitter = sit(bot)
-    sitter.discard("Qh")
-    sitter.send("tick")
-    assert "will play once it is compiled" in sitter.scene["prompt"]
-    assert ("wait" in sitter.scene, "poll" in sitter.scene) == (False, True)
-    sitter.press("by-rank")
-    view = sitter.table.game.view()
-    assert view.history[-1].seat == 0
-    cold.done = True
-    sitter.send("poll")
-    assert "wait" in sitter.scene
-    sitter.send("tick")
-    assert sitter.table.game.view(1).history[-1].move == expert(view)
-    assert not sitter.notices
-
-
-def test_a_failed_compile_is_reported_and_the_expert_is_still_not_replaced(cold):
-    sitter = sit(expert)
-    sitter.discard("Qh")
-    sitter.send("tick")
-    cold.error = OSError("torn card")
-    sitter.send("poll")
-    assert "could not be compiled. OSError: torn card" in sitter.notices
-    assert not {"wait", "poll"} & sitter.scene.keys()
-    assert sitter.table.game.decider == 1
-
-
-def test_a_table_opens_at_once_but_python_still_finds_a_person_to_move(cold):
-    table = rl.play(rl.position("basic", players=["expert", "You"], seed=1))
-    assert "text/html" in table._repr_mimebundle_()
-    assert not cold.done
-    assert table.game.decider == 1
-    cold.done = False
-    table.game.play("draw")
-    table.game.play(next(move for move in table.game.view().options() if move.action == "discard"))
-    assert (cold.done, table.game.decider) == (True, 1)
-
-
-def test_a_browser_has_the_playouts_loaded_only_where_there_are_hints(cold):
-    cold.done = True
-    step = {"position": {"hands": ["2c Ks", 7]}, "task": "Draw.", "right": "draw"}
-    Sitter(rl.walkthrough({"variant": "basic", "steps": [step]}), paced=True)
-    rl.play("gin")
-    assert not cold.started
-    sit()
-    assert cold.started
-
-
-def test_a_table_played_from_python_loads_no_playouts():
-    script = """import sys, rummylab as rl
-table = rl.play("indian", seed=7)
-for _ in range(4):
-    table.game.play(rl.bots.simple(table.game.view()))
-print("numba" in sys.modules)"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+def test_python_finds_a_person_to_move_when_the_expert_plays_first():
+    assert rl.play(rl.position("basic", players=["expert", "You"], seed=1)).game.decider == 1
 
 
 def test_a_hint_says_when_it_is_too_close_to_call(monkeypatch):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from rummylab.analysis.report.costs import cost_of
 from rummylab.analysis.report.rates import HAND, change_between, grade_of, rate_of
 from rummylab.analysis.review.frame import frame_of, records_of, seats_of
 from rummylab.analysis.review.verdicts import FAULTS, decisions, judge_move
@@ -71,9 +72,6 @@ class Report(Drawn):
 
         One loss is noisy, and may be below zero. They are for adding up.
         """
-        # Imported late, because loading the playouts may mean compiling them.
-        from rummylab.analysis.report.costs import cost_of
-
         rows = []
         with progress(len(self._hands), "Report: decisions") as advance:
             for match, hand in self._hands:

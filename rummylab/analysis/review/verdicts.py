@@ -65,7 +65,6 @@ def judge_move(view: View, move: Move) -> Judgement:
     """The verdict on a move that the referee has accepted and filled in."""
     if found := by_counting(view, move):
         return found
-    # Imported late, because loading the playouts may mean compiling them.
     from rummylab.analysis.review.measuring import by_playouts, first_look
 
     if _is_wrong_show(view, move):

@@ -1,7 +1,6 @@
-"""The optimiser's scores for whole arrays of hands, compiled by numba.
+"""The optimiser's scores for whole arrays of hands, in machine code.
 
-Importing a search compiles it, or loads it from the disk cache, so each is imported only when a
-hand needs it. Nothing here checks its input: `score_hands` does.
+Nothing here checks its input: `score_hands` does.
 """
 
 from collections.abc import Callable
@@ -10,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rummylab.optimiser.compiled import any_melds, contracts, one_pack
+from rummylab.optimiser.compiled.records import CANDIDATE, HAND, rules_record
 from rummylab.rules import Rules
 from rummylab.rules.contracts import Contract
 
@@ -35,19 +36,12 @@ def has_table(rules: Rules, size: int) -> bool:
 
 
 def search_for(rules: Rules, contract: Contract | None, size: int) -> CompiledSearch:
-    """The search that suits these rules and hands of this size. The first call may compile it."""
+    """The search that suits these rules and hands of this size."""
     if not contract and has_table(rules, size):
-        from rummylab.optimiser.compiled import one_pack
-
         from_table = partial(one_pack.score_rows, rules=rules)
         return CompiledSearch(from_table, 1 << (17 if size < 15 else 12))
 
-    if contract:
-        from rummylab.optimiser.compiled.contracts import score_rows
-    else:
-        from rummylab.optimiser.compiled.any_melds import score_rows
-    from rummylab.optimiser.compiled.records import CANDIDATE, HAND, rules_record
-
+    score_rows = contracts.score_rows if contract else any_melds.score_rows
     record = rules_record(rules, contract)
 
     def fill(hands: Any, scores: Any, melds: int = FIRST_LIST) -> None:

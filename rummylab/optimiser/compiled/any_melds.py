@@ -5,9 +5,20 @@ The search takes the top card, and tries it in each of its candidates and then l
 
 from typing import Annotated, Any, TypeAlias
 
-import numba
 import numpy as np
 
+from rummylab.machine_code import (
+    Array,
+    Numbers,
+    Row,
+    Rows,
+    compiled,
+    highest_bit,
+    inlined,
+    inner,
+    lowest_bit,
+    wrapped,
+)
 from rummylab.optimiser.compiled.candidates import (
     cost_of_wilds,
     holds,
@@ -16,21 +27,11 @@ from rummylab.optimiser.compiled.candidates import (
     make_tally,
     pick_up,
 )
-from rummylab.optimiser.compiled.jit import (
-    Numbers,
-    Row,
-    Rows,
-    compiled,
-    highest_bit,
-    inlined,
-    lowest_bit,
-    wrapped,
-)
 from rummylab.optimiser.compiled.records import NO_LIMIT, Candidates, HeldCards, RulesRecord
 
 #: A remainder that a search has met, and the least that it had cost to get there.
 REMAINDER = np.dtype([(name, np.int64) for name in ("held", "melded", "rest", "cost")])
-Seen: TypeAlias = Annotated[Any, numba.from_dtype(REMAINDER)[::1]]
+Seen: TypeAlias = Annotated[Any, Array(REMAINDER)]
 SEEN_BITS = 16
 #: Most searches end within so many visits, and are quicker without a memory.
 SHORT_SEARCH = 200
@@ -44,7 +45,7 @@ def _top_card(hand: HeldCards, cards: int) -> int:
     return highest_bit(hand.units & (cards ^ (cards - 1))) if cards else ALL_WILD
 
 
-@compiled
+@inner
 def _seen_cheaper(seen: Seen, held: int, melded: int, rest: int, cost: int) -> bool:
     """Whether this remainder was reached before at no more cost. If not, it is noted."""
     scrambled = 0
@@ -59,7 +60,7 @@ def _seen_cheaper(seen: Seen, held: int, melded: int, rest: int, cost: int) -> b
 
 
 # fmt: off
-@compiled
+@inner
 def _search(
     rules: RulesRecord, hand: HeldCards, melds: Candidates, seen: Seen,
     held: int, wilds: int, melded: int, room: int, runs: int, pure: int, cost: int,
@@ -99,7 +100,7 @@ def _search(
 # fmt: on
 
 
-@compiled
+@inner
 def _lower_best(
     rules: RulesRecord, hand: HeldCards, melds: Candidates, seen: Seen, pure_runs_only: bool
 ) -> None:
@@ -139,7 +140,7 @@ def _has_pure_run(rules: RulesRecord, hand: HeldCards) -> bool:
     return bool(first | second != 0)
 
 
-@compiled
+@inner
 def least_score(
     cards: Row, rules: RulesRecord, hand: HeldCards, melds: Candidates, seen: Seen
 ) -> int:

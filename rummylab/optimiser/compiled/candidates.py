@@ -1,18 +1,18 @@
 """Every candidate that one hand has."""
 
-from rummylab.optimiser.compiled.jit import (
+from rummylab.machine_code import (
     Row,
-    compiled,
     count_bits,
     highest_bit,
     inlined,
+    inner,
     lowest_bit,
 )
 from rummylab.optimiser.compiled.records import NO_LIMIT, Candidates, HeldCards, RulesRecord
 from rummylab.optimiser.mask import HOLDING
 
 
-@compiled
+@inner
 def pick_up(cards: Row, rules: RulesRecord, hand: HeldCards) -> None:
     """Count the cards into `hand`, ready for a new search."""
     hand.wilds = hand.value = hand.melds = hand.ranks = 0
@@ -30,7 +30,7 @@ def pick_up(cards: Row, rules: RulesRecord, hand: HeldCards) -> None:
         hand.ranks |= ranks
 
 
-@compiled
+@inner
 def make_tally(cards: Row, rules: RulesRecord, hand: HeldCards) -> None:
     """Give each card that can be natural its bits in a tally, the top card lowest."""
     turns = hand.units = hand.held = hand.plain = bit = 0
@@ -61,7 +61,7 @@ def copies_in(hand: HeldCards, tally: int, card: int) -> int:
     return (tally >> lowest_bit(hand.unit[card])) & digits
 
 
-@compiled
+@inner
 def cost_of_wilds(rules: RulesRecord, hand: HeldCards, spare: int, melded: int) -> int:
     """What so many wild cards cost: the cheapest that are not `melded` as themselves."""
     if rules.least_wild == rules.most_wild:
@@ -91,7 +91,7 @@ def _add(
     return index
 
 
-@compiled
+@inner
 def list_sets(
     rules: RulesRecord, hand: HeldCards, melds: Candidates, least: int, most: int
 ) -> None:
@@ -124,7 +124,7 @@ def list_sets(
         _add(hand, melds, 0, least, most - least, False, False)
 
 
-@compiled
+@inner
 def _add_run(
     rules: RulesRecord,
     hand: HeldCards,
@@ -174,7 +174,7 @@ def _add_run(
         _add(hand, melds, cards, wilds, longest - shortest, True, False)
 
 
-@compiled
+@inner
 def list_runs(
     rules: RulesRecord, hand: HeldCards, melds: Candidates, least: int, most: int, reach: int
 ) -> None:

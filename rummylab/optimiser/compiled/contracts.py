@@ -7,6 +7,7 @@ A candidate's saving is what its natural cards cost. Where melds may be longer, 
 are supposed to find room. Where they may not, it counts its wild cards too, at their cheapest.
 """
 
+from rummylab.machine_code import Numbers, Row, Rows, compiled, inlined, inner
 from rummylab.melds.meld import runs_join
 from rummylab.optimiser.compiled.candidates import (
     copies_in,
@@ -17,7 +18,6 @@ from rummylab.optimiser.compiled.candidates import (
     make_tally,
     pick_up,
 )
-from rummylab.optimiser.compiled.jit import Numbers, Row, Rows, compiled, inlined
 from rummylab.optimiser.compiled.records import (
     NO_LIMIT,
     CandidateRecord,
@@ -37,7 +37,7 @@ def _copy(meld: CandidateRecord, to: CandidateRecord) -> None:
     to.suit, to.low, to.high, to.saving = meld.suit, meld.low, meld.high, meld.saving
 
 
-@compiled
+@inner
 def _sort(melds: Candidates, start: int, stop: int) -> None:
     """Shell's sort, the greatest saving first. The list's last entry holds a meld aside."""
     gap, aside = stop - start, melds[-1]
@@ -52,7 +52,7 @@ def _sort(melds: Candidates, start: int, stop: int) -> None:
             _copy(aside, melds[hole])
 
 
-@compiled
+@inner
 def _joins_another(
     rules: RulesRecord, hand: HeldCards, melds: Candidates, part: int, index: int
 ) -> bool:
@@ -64,7 +64,7 @@ def _joins_another(
     return False
 
 
-@compiled
+@inner
 def _floor_after_runs(rules: RulesRecord, hand: HeldCards, held: int, runs: int) -> int:
     """The least cost that so many runs must leave over."""
     cost = 0
@@ -86,7 +86,7 @@ def _floor_after_runs(rules: RulesRecord, hand: HeldCards, held: int, runs: int)
     return cost
 
 
-@compiled
+@inner
 def _first_within(melds: Candidates, start: int, stop: int, saving: int) -> int:
     """The first meld of a section that saves no more than this."""
     while start < stop:
@@ -96,7 +96,7 @@ def _first_within(melds: Candidates, start: int, stop: int, saving: int) -> int:
 
 
 # fmt: off
-@compiled
+@inner
 def _search(
     rules: RulesRecord, hand: HeldCards, melds: Candidates,
     part: int, held: int, wilds: int, room: int, cost: int,
@@ -139,7 +139,7 @@ def _search(
 # fmt: on
 
 
-@compiled
+@inner
 def _score(cards: Row, rules: RulesRecord, hand: HeldCards, melds: Candidates) -> int:
     """The hand's score, or -1 if its melds overflow the list."""
     pick_up(cards, rules, hand)

@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any, TypeAlias
 
-import numba
+import numpy as np
 
-from rummylab.optimiser.compiled.jit import Numbers, Rows, compiled
+from rummylab.machine_code import Array, Numbers, Rows, compiled
 
-PackArray: TypeAlias = Annotated[Any, numba.uint8[::1]]
-Hands: TypeAlias = Annotated[Any, numba.uint8[:, ::1]]
-RandomBits: TypeAlias = Annotated[Any, numba.int64[:, ::1]]
+PackArray: TypeAlias = Annotated[Any, Array(np.uint8)]
+Hands: TypeAlias = Annotated[Any, Array(np.uint8, 2)]
+RandomBits: TypeAlias = Annotated[Any, Array(np.int64, 2)]
 
 
 @compiled

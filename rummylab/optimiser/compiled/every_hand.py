@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from rummylab.optimiser.compiled.jit import Numbers, compiled, count_bits
+from rummylab.machine_code import Numbers, compiled, count_bits
 from rummylab.optimiser.compiled.one_pack import CostTable, deadwood, room_for_ways, suit_table
 from rummylab.optimiser.mask import HOLDING
 from rummylab.rules import Rules

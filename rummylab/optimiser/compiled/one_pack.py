@@ -7,22 +7,23 @@ so only the sets need a search, and most hands have none or one.
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
-import numba
 import numpy as np
 
-from rummylab.optimiser.compiled.jit import (
+from rummylab.machine_code import (
+    Array,
     Numbers,
     Row,
     Rows,
     compiled,
     count_bits,
     inlined,
+    inner,
     lowest_bit,
 )
 from rummylab.optimiser.mask import ACES, HOLDING, PACK, run_holdings, set_ranks
 from rummylab.rules import Rules
 
-CostTable: TypeAlias = Annotated[Any, numba.int16[::1]]
+CostTable: TypeAlias = Annotated[Any, Array(np.int16)]
 
 
 @lru_cache(maxsize=32)
@@ -49,7 +50,7 @@ def after_runs(hand: int, table: CostTable) -> int:
     return int(low + table[hand >> 26 & HOLDING] + table[hand >> 39 & HOLDING])
 
 
-@compiled
+@inner
 def _after_any_sets(hand: int, sets: int, table: CostTable, ways: Numbers) -> int:
     """List what each choice of sets leaves in `ways`, and take the best."""
     ways[0], count, best = hand, 1, after_runs(hand, table)

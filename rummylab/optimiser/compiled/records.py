@@ -7,10 +7,10 @@ with just enough bits to count its copies. Costs are plain points, since ties do
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
-import numba
 import numpy as np
 
 from rummylab.cards import CARDS
+from rummylab.machine_code import Array
 from rummylab.melds.meld import can_be_natural
 from rummylab.optimiser.search.candidates import cards_by_place
 from rummylab.rules import Rules
@@ -79,10 +79,10 @@ CANDIDATE = _record(
 )
 # fmt: on
 
-RulesRecord: TypeAlias = Annotated[Any, numba.from_dtype(RULES)]
-HeldCards: TypeAlias = Annotated[Any, numba.from_dtype(HAND)]
-CandidateRecord: TypeAlias = Annotated[Any, numba.from_dtype(CANDIDATE)]
-Candidates: TypeAlias = Annotated[Any, numba.from_dtype(CANDIDATE)[::1]]
+RulesRecord: TypeAlias = Annotated[Any, Array(RULES, 0)]
+HeldCards: TypeAlias = Annotated[Any, Array(HAND, 0)]
+CandidateRecord: TypeAlias = Annotated[Any, Array(CANDIDATE, 0)]
+Candidates: TypeAlias = Annotated[Any, Array(CANDIDATE)]
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log
 
-from rummylab.optimiser.compiled.jit import count_bits, inlined, inner, lowest_bit
+from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
 from rummylab.optimiser.mask import ACES
 from rummylab.playouts.policy.net import (
     KINGS,

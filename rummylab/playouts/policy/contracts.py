@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rummylab.optimiser.compiled.jit import count_bits, inlined, inner, lowest_bit
+from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
 from rummylab.playouts.go_out import may_lay_off
 from rummylab.playouts.policy.cards import (
     describe_card,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rummylab.optimiser.compiled.jit import count_bits, inlined, inner
+from rummylab.machine_code import count_bits, inlined, inner
 from rummylab.playouts.knock import best_defence
 from rummylab.playouts.policy import contracts, knocking, melding, showing, simple
 from rummylab.playouts.show import ExactSearch, least_score

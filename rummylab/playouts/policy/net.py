@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from math import log
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from rummylab.optimiser.compiled.jit import count_bits, inlined, inner
+from rummylab.machine_code import count_bits, dense_layer, inlined, inner
 from rummylab.optimiser.mask import ACES
 from rummylab.playouts.state import (
     FACTS,
@@ -157,35 +153,10 @@ def _note(game: Playout, seat: int, head: int, chosen: int) -> None:
     game.noted_options += game.options
 
 
-def _layer(context: Any, units: Any, start: Any, facts: Any, weights: Any) -> Any:
-    """units = start + facts @ weights. Left to itself, numba would add one number at a time."""
-
-    def build(context: Any, builder: Any, signature: Any, arrays: Any) -> None:
-        row, lane = ir.VectorType(ir.FloatType(), HIDDEN), ir.IntType(32)
-        units, start, facts, weights = (
-            context.make_array(kind)(context, builder, array).data
-            for kind, array in zip(signature.args, arrays, strict=True)
-        )
-        units, start = (builder.bitcast(each, row.as_pointer()) for each in (units, start))
-        total, first_lane = builder.load(start, align=4), ir.VectorType(lane, HIDDEN)(None)
-        for index in range(FACTS):
-            value = builder.load(builder.gep(facts, [lane(index)]))
-            one = builder.insert_element(row(None), value, lane(0))
-            at = builder.gep(weights, [lane(index * HIDDEN)])
-            each = builder.load(builder.bitcast(at, row.as_pointer()), align=4)
-            repeated = builder.shuffle_vector(one, one, first_lane)
-            total = builder.fadd(total, builder.fmul(repeated, each))
-        builder.store(total, units, align=4)
-
-    return types.void(units, start, facts, weights), build
-
-
-layer: Any = intrinsic(_layer)
-
-
 @inlined
 def _score(game: Playout, head: int, row: int) -> float:
-    layer(game.units[:], game.shared[:], game.about[row], game.from_option[head])
+    weights = game.from_option[head]
+    dense_layer(game.units[:], game.shared[:], game.about[row], weights, FACTS, HIDDEN)
     plain = even = odd = zero = np.float32(0)  # three sums, so that none waits for another
     for index in range(FACTS):
         plain += game.about[row, index] * game.direct[head, index]
@@ -202,7 +173,8 @@ def choose(game: Playout, seat: int, head: int, for_real: bool) -> int:
         return int(game.option_card[0]) if game.options else NO_CARD
     spars = has(game.sparring, seat)
     net, learning = head + HEADS * spars, for_real and game.learning != 0 and not spars
-    layer(game.shared[:], game.no_units[:], game.about[0], game.from_decision[net])
+    weights = game.from_decision[net]
+    dense_layer(game.shared[:], game.no_units[:], game.about[0], weights, FACTS, HIDDEN)
     wander = 1.0 if learning else max(game.turn / (LONG_HAND * game.seats) - 1, 0) * 8
     best = 0
     for each in range(game.options):

@@ -15,8 +15,8 @@ from __future__ import annotations
 
 from math import exp
 
+from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
 from rummylab.melds.meld import runs_join
-from rummylab.optimiser.compiled.jit import count_bits, inlined, inner, lowest_bit
 from rummylab.optimiser.mask import ACES
 from rummylab.playouts.state import (
     A_SET,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rummylab.optimiser.compiled.jit import count_bits, inner, lowest_bit
+from rummylab.machine_code import count_bits, inner, lowest_bit
 from rummylab.playouts.policy.cards import (
     describe_plans,
     describe_prospect,

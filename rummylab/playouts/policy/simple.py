@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rummylab.optimiser.compiled.jit import count_bits, highest_bit, inlined, inner, lowest_bit
+from rummylab.machine_code import count_bits, highest_bit, inlined, inner, lowest_bit
 from rummylab.optimiser.mask import ACES, HOLDING
 from rummylab.playouts.knock import deadwood, loose_cards, say_knock
 from rummylab.playouts.show import ExactSearch, least_score

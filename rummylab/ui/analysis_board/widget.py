@@ -9,7 +9,6 @@ from weakref import WeakValueDictionary
 
 import ipywidgets
 
-from rummylab.analysis import warming
 from rummylab.cards import CARDS
 from rummylab.engine.moves import Move
 from rummylab.errors import RummyError
@@ -391,8 +390,6 @@ class AnalysisBoard(Viewer):
             self._show_side(tries="Click to play it.")
             return
         self._panel.show(None, {}, four_colour=self._four_colour, tries="")
-        if self._in_browser:
-            warming.start()  # so that the figures are ready when the deal is
 
     def _after_the_hand(self) -> Asked:
         review = Action("review-hand", "Review", self._review, "v")

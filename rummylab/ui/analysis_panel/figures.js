@@ -34,8 +34,8 @@ function rowNode({ move, words, tone, played, about, figure, reach, bar }, tries
   );
 }
 
-function movesNodes({ title, moves, over }, { tries, waiting, trouble }) {
-  const none = trouble ?? waiting ?? (title ? "Playing the moves out…" : over ? "" : "Your moves will be weighed here.");
+function movesNodes({ title, moves, over }, { tries, trouble }) {
+  const none = trouble ?? (title ? "Playing the moves out…" : over ? "" : "Your moves will be weighed here.");
   const head = h(
     ".figures-head",
     {},
@@ -96,14 +96,14 @@ function start(feed) {
     root.dataset.working = Boolean(scene.poll);
     root.classList.toggle("rl-in-four", Boolean(scene.four_colour));
     meter.style.width = `${100 * (scene.done ?? 1)}%`;
-    const { tries, waiting, trouble } = scene;
+    const { tries, trouble } = scene;
     const scrolled = painted.at === found.at && parts.moves.querySelector(".rl-weighed-list")?.scrollTop;
     fill("standing", [found.standing, found.over], () => [standingNode(found)]);
-    fill("moves", [found.title, found.moves, found.over, tries, waiting, trouble], () => movesNodes(found, scene));
+    fill("moves", [found.title, found.moves, found.over, tries, trouble], () => movesNodes(found, scene));
     if (scrolled) parts.moves.querySelector(".rl-weighed-list").scrollTop = scrolled;
     painted.at = found.at;
     // The last map stays, dimmed, until the next is ready, so that stepping does not flicker.
-    const stale = found.holdings === null && Boolean(scene.poll) && !waiting;
+    const stale = found.holdings === null && Boolean(scene.poll);
     parts.holdings.classList.toggle("rl-stale", stale);
     if (!stale) fill("holdings", [found.holdings, holder], () => (found.holdings?.length ? holdingsNodes(found.holdings, holder) : []));
   }

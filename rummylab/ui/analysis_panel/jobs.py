@@ -1,21 +1,17 @@
-"""What the panel has to work out, and in what order: a rough figure first, and then better ones.
-
-The playouts are imported late, because loading them may mean compiling them.
-"""
+"""What the panel has to work out, and in what order: a rough figure first, and then better ones."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rummylab.analysis.moves.analysis import analysis_of
+from rummylab.analysis.moves.outlook import Outlook, holdings, outlook
+from rummylab.analysis.moves.weighing import Weighed
 from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.ui.shell import Job
-
-if TYPE_CHECKING:
-    from rummylab.analysis.moves.outlook import Outlook
-    from rummylab.analysis.moves.weighing import Weighed
 
 #: The shares of a full analysis that the moves get in turn, and that a position's lead gets.
 MOVE_LOOKS = (0.03, 0.2, 1.0)
@@ -73,22 +69,16 @@ def _looks_at(view: View) -> list[Job]:
 
 
 def _figures(view: View, played: Move | None, share: float) -> tuple[tuple[Weighed, ...], str]:
-    from rummylab.analysis.moves.analysis import analysis_of
-
     found = analysis_of(view, share=share, played=played)
     return found.figures, found.reason
 
 
 def _outlook(view: View, share: float) -> Outlook:
-    from rummylab.analysis.moves.outlook import outlook
-
     return outlook(view, share)
 
 
 def _holdings(view: View) -> list[tuple[list[float], list[int]]]:
     """By seat: each card's chance, and the cards that it is known to hold."""
-    from rummylab.analysis.moves.outlook import holdings
-
     return [
         (chances, sorted({int(card) for card in certain if chances[card] == 1}))
         for chances, certain in zip(holdings(view), unknowns(view).known, strict=False)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rummylab.analysis import warming
 from rummylab.ui.analysis_panel import scenes
 from rummylab.ui.analysis_panel.jobs import Jobs, Subject
 from rummylab.ui.board.widget import SIDE_PANEL_STYLE
@@ -23,9 +22,8 @@ from rummylab.ui.shell import (
     style,
 )
 
-COMPILING = "The analysis compiles on first use, for a few minutes. All else works meanwhile."
-#: Milliseconds between the browser's asking for news, and the same while the playouts load.
-_POLL, _WHILE_LOADING = 150, 500
+#: Milliseconds between the browser's asking for news.
+_POLL = 150
 
 
 class Figures(Painter):
@@ -96,21 +94,14 @@ class AnalysisPanel:
 
     def _status(self) -> Scene:
         """Set the work going, if it can go, and say how it stands."""
-        background, playouts, jobs = self._background, warming.PLAYOUTS, self._jobs.in_order
+        background, jobs = self._background, self._jobs.in_order
         if not background.waiting:
             failures = (background.answers.get(job) for job in jobs)
             error = next((each for each in failures if isinstance(each, Exception)), None)
             return {"trouble": f"The analysis failed. {error!r}"} if error else {}
-        if playouts.error:
-            return {"trouble": f"The playouts could not be compiled. {playouts.error!r}"}
-        if playouts.loaded():
-            if self._in_browser:
-                background.start()
-            return {"poll": _POLL, "done": 1 - background.waiting / len(jobs)}
         if self._in_browser:
-            warming.start()
-        waiting = COMPILING if not warming.ready() else "Loading the analysis…"
-        return {"poll": _WHILE_LOADING, "done": 0, "waiting": waiting}
+            background.start()
+        return {"poll": _POLL, "done": 1 - background.waiting / len(jobs)}
 
     def _sharpest(self, looks: Sequence[Job]) -> Any:
         answers = (self._background.answers.get(job) for job in reversed(looks))

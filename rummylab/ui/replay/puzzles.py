@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from rummylab.analysis.moves.analysis import analysis_of
 from rummylab.analysis.review import records_of
+from rummylab.analysis.review.measuring import verdict_on
 from rummylab.analysis.review.verdicts import COUNTED, SOUND, Judgement, judge_move
 from rummylab.engine.match import Record
 from rummylab.engine.moves import Move
@@ -114,10 +116,6 @@ def every_try(view: View, played: Move | None = None) -> list[Judgement]:
     """The verdict on each move, from the figures that `analyse` gives, and on any `played`."""
     if view.decision in COUNTED:
         return []
-    # Imported late, because loading the playouts may mean compiling them.
-    from rummylab.analysis.moves.analysis import analysis_of
-    from rummylab.analysis.review.measuring import verdict_on
-
     figures = analysis_of(view, played=played).figures
     return [verdict_on(view, each, figures) for each in figures]
 

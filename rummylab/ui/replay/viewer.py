@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 import ipywidgets
 
-from rummylab.analysis import warming
 from rummylab.analysis.review.verdicts import FAULTS
 from rummylab.ui.analysis_panel.jobs import Subject
-from rummylab.ui.analysis_panel.panel import COMPILING, AnalysisPanel
+from rummylab.ui.analysis_panel.panel import AnalysisPanel
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.widget import SIDE_PANEL_STYLE, BoardShell, notice_scenes
 from rummylab.ui.replay.cursor import Cursor
@@ -31,8 +30,8 @@ from rummylab.ui.shell import (
     styled,
 )
 
-#: Milliseconds between the browser's asking for verdicts, and the same while the playouts load.
-_POLL, _WHILE_LOADING = 120, 500
+#: Milliseconds between the browser's asking for verdicts.
+_POLL = 120
 
 
 class MoveList(Painter):
@@ -146,21 +145,14 @@ class Viewer(BoardShell):
         self._on_show = list(self._notices)
         if not places:
             return {"notices": []}
-        if error := warming.PLAYOUTS.error:
-            trouble = Notice(f"The playouts could not be compiled. {error!r}", "trouble")
-            return {"notices": notice_scenes([trouble])}
-        warming.start()
-        loaded, words = warming.PLAYOUTS.loaded(), ""
-        if loaded and self._in_browser:
+        if self._in_browser:
             self._judging.start()
-        if not warming.ready():
-            words = COMPILING
-        elif sought:
+        words = ""
+        if sought:
             words = "Looking for a fault: hand {}, move {}…".format(*sought)
         elif places[0] == (cursor.hand, cursor.move):
             words = "Playing this move out…"
-        poll = _POLL if loaded else _WHILE_LOADING
-        return {"poll": poll, "notices": notice_scenes([Notice(words)])}
+        return {"poll": _POLL, "notices": notice_scenes([Notice(words)])}
 
     def _search_on(self) -> tuple[int, int] | None:
         """Go to the fault that is sought, or else give the place whose verdict is lacking."""

@@ -8,15 +8,13 @@ from typing import Any, NamedTuple
 
 import ipywidgets
 
-from rummylab.analysis import warming
 from rummylab.analysis.review import records_of, seats_of
-from rummylab.analysis.review.verdicts import COUNTED, SOUND
+from rummylab.analysis.review.verdicts import SOUND
 from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import Record
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game, game_at
 from rummylab.records.log import Log, only_known
-from rummylab.ui.analysis_panel.panel import COMPILING
 from rummylab.ui.board.table_scene import house_words
 from rummylab.ui.board.widget import bar
 from rummylab.ui.drawing.cards import text_html
@@ -212,11 +210,6 @@ class Replay(Viewer):
         self._host(_Guest(table, table, self._origin, played_on))
 
     def _try_again(self) -> None:
-        found = self._cursor.judgements[self._cursor.move]
-        if found.view.decision not in COUNTED and not warming.ready():
-            warming.start()
-            self._say(COMPILING)
-            return
         puzzle = puzzle_at(self._cursor.record, self._cursor.hand, self._cursor.move)
         self._host(_Guest(puzzle, puzzle.table, self._origin, lambda: puzzle.playing_on))
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from rummylab.analysis import warming
 from rummylab.bots import Bot, advise
 from rummylab.bots.lineup import BOTS
 from rummylab.cards import labels
@@ -59,7 +58,6 @@ class Prompter:
         self.notice: Notice | None = None
         self._question: Question | None = None
         self._hint: Move | None = None
-        self._asked_at: View | None = None  # where a hint was asked for that could not yet come
 
     @property
     def deciding(self) -> bool:
@@ -107,20 +105,9 @@ class Prompter:
             if dragged and not self._question:
                 turns.held.selected = set()
 
-    def owes_hint(self) -> bool:
-        """Whether a hint is still to come. One lapses when the position moves on."""
-        if self._asked_at and not (self.deciding and self._asked_at == self.turns.view):
-            self._asked_at = None
-        return self._asked_at is not None
-
     def hint(self) -> None:
-        view, held, self._asked_at = self.turns.view, self.turns.held, None
-        try:
-            with warming.without_waiting():
-                advice = advise(view)
-        except warming.StillCompiling:
-            self._asked_at = view
-            return
+        view, held = self.turns.view, self.turns.held
+        advice = advise(view)
         self.move_on()
         self._hint = move = judge(view, advice.move)
         if view.decision in ("play", "give"):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 from weakref import WeakValueDictionary
 
-from rummylab.analysis import warming
 from rummylab.bots.lineup import BOTS
 from rummylab.engine.moves import DRAW, PASS, Move
 from rummylab.engine.referee import judge
@@ -46,7 +45,6 @@ class Turns:
         self._results = len(game.results)
         self.reviewing = self._results if self.result_stays else None  # the hand whose end is shown
         self.trouble = ""
-        self._held_at: Ply | None = None  # where a bot found that the playouts were compiling
         self.not_buying: dict[int, str] = {}  # by seat: until its "turn", or for the "hand"
         self._uncovered: int | None = None
         self.will_draw: tuple[int, int] | None = None  # the seat and the turn
@@ -116,11 +114,6 @@ class Turns:
         return decider in self.bots or self._standing_order(self.game.view()) is not None
 
     @property
-    def held_up(self) -> bool:
-        """Whether the bot whose move is due is waiting for the playouts to compile."""
-        return self._held_at == self._now() and self.due and not warming.ready()
-
-    @property
     def has_played(self) -> bool:
         """Whether a person has made a move at this table."""
         return bool(self._layouts)
@@ -173,23 +166,15 @@ class Turns:
             if not hurry and not passed:
                 return
 
-    def settle(self, *, past_results: bool = False, patient: bool = False) -> None:
-        """Make every move that is due, without a pause. Only if `patient`, wait for a compile."""
-        while self.due and (past_results or not self.reading) and self._step(patient=patient):
+    def settle(self, *, past_results: bool = False) -> None:
+        """Make every move that is due, without a pause."""
+        while self.due and (past_results or not self.reading) and self._step():
             pass
 
-    def _step(self, *, patient: bool = False) -> bool:
+    def _step(self) -> bool:
         """Make the move that is due. Says whether it did."""
-        if self.held_up and not patient:
-            return False
         view, ply = self.game.view(), self._now()
-        choose = self._bot_move if view.seat in self.bots else self._standing_order
-        try:
-            with nullcontext() if patient else warming.without_waiting():
-                move = choose(view)
-        except warming.StillCompiling:
-            self._held_at = ply
-            return False
+        move = self._bot_move(view) if view.seat in self.bots else self._standing_order(view)
         # While a bot thinks, a cell on another thread can change the game. Its `catch_up` is next.
         if move is None or self._now() != ply or self.game.view().history != view.history:
             return False
@@ -282,4 +267,4 @@ class Turns:
             self.undo()
         else:
             self._went_back()
-        self.settle(past_results=True, patient=True)
+        self.settle(past_results=True)

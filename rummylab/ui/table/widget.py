@@ -9,8 +9,7 @@ from typing import Any
 
 import ipywidgets
 
-from rummylab.analysis import warming
-from rummylab.bots import Bot, expert
+from rummylab.bots import Bot
 from rummylab.bots.lineup import BOTS
 from rummylab.engine.match import Record
 from rummylab.errors import IllegalMove, RummyError
@@ -47,9 +46,6 @@ from rummylab.ui.table.seating import (
 )
 from rummylab.ui.table.set_up import SetUpPanel
 from rummylab.ui.table.turns import Turns
-
-#: Milliseconds between the browser's asking whether the playouts have compiled.
-_POLL = 500
 
 
 def play(
@@ -137,7 +133,6 @@ class Table(BoardShell):
         self._earlier: list[Record] = []
         self._seated = False
         self._dealt = False  # until then, the game only stands behind the set-up panel
-        self._behind = False  # the bots' opening moves were put off, so as to show the table
         self._panel: SetUpPanel | None = None
         self._review: Shell | None = None  # the viewer of a finished hand, in the table's place
         self._showing = ""  # "scores" or "rules"
@@ -157,11 +152,6 @@ class Table(BoardShell):
     @property
     def game(self) -> Game:
         """The match on the table. A move played on it shows here, and the bots answer at once."""
-        if self._behind and not self._busy:  # a program counts on its being a person's turn
-            with self._changing():
-                self._turns.settle(past_results=True, patient=True)
-                self._behind = False
-                self._prompter.move_on()
         return self._turns.game
 
     @property
@@ -201,7 +191,6 @@ class Table(BoardShell):
             self._dealt, self._showing = True, ""
             if not self._in_browser and not self._turns.reading:
                 self._turns.settle(past_results=True)
-                self._behind = self._turns.held_up
 
     def suggest(self, game: Game, bots: dict[int, Bot], seed: int | None) -> None:
         """Open the set-up panel, filled in from a `game`, its `bots` and a `seed`."""
@@ -344,15 +333,6 @@ class Table(BoardShell):
 
     # Input
 
-    def _receive(self, gesture: Gesture) -> None:
-        super()._receive(gesture)
-        self._behind = False  # the browser paces the bots from here on
-        if self._seated and not self._closed and (self._offers_hints or self._panel):
-            # Loading is cheap, and so is waiting for another's compile. Compiling is not.
-            needed = expert in self._turns.bots.values()
-            if needed or warming.ready() or warming.PLAYOUTS.under_way():
-                warming.start()
-
     def _answer(self, work: Callable[[], object]) -> None:
         def work_and_reply() -> None:
             work()
@@ -371,9 +351,6 @@ class Table(BoardShell):
     def _ignores(self, gesture: Gesture) -> bool:
         # An ipywidgets click carries no moment, so the board sends it just beforehand.
         kind = gesture.get("do")
-        if kind == "poll":
-            on_its_way = not warming.PLAYOUTS.loaded() and warming.PLAYOUTS.under_way()
-            return on_its_way or "poll" not in self._scene or bool(self._scene.get("asking"))
         self._pressed_at = gesture.get("moment") if kind == "press" else None
         if kind == "tick":  # every view of the table sends one
             return not (self._is_fresh(gesture) and "wait" in self._scene)
@@ -390,8 +367,6 @@ class Table(BoardShell):
         elif gesture["do"] == "tick":
             self._prompter.move_on()
             self._turns.tick(hurry=not self._pace)
-        elif gesture["do"] == "poll" and self._prompter.owes_hint():
-            self._prompter.hint()
         elif gesture["do"] == "aim" and self._is_fresh(gesture):
             self._prompter.aim_at(gesture["target"], gesture.get("ids"))
         elif gesture["do"] == "key" and gesture["key"] == "escape":
@@ -472,33 +447,10 @@ class Table(BoardShell):
         self._arranging.show(a._replace(run=partial(self._arrange, a)) for a in arranging)
         if self._showing == "scores" or turns.reviewing:
             scene["sheet"] = sheet_scene(self.game.record)
-        # In this order, a compile that ends meanwhile still leaves a poll or a tick to follow.
-        held_up, compiling = turns.held_up, self._compiling_notice()
-        if turns.due and not turns.reading and not scene.get("asking") and not held_up:
+        if turns.due and not turns.reading and not scene.get("asking"):
             scene["wait"] = round(1000 * self._pace * turns.pause)
-        if (held_up or compiling.text) and not warming.PLAYOUTS.error:
-            scene["poll"] = _POLL
-        notices = notice_scenes([*self._standing_notices(), compiling])
+        notices = notice_scenes(self._standing_notices())
         return guide.scene(scene | {"prompt": prompt, "targets": list(targets), "notices": notices})
-
-    @property
-    def _offers_hints(self) -> bool:
-        return "hint" in self._tools.actions
-
-    def _compiling_notice(self) -> Notice:
-        owed, playouts = self._prompter.owes_hint(), warming.PLAYOUTS
-        awaited = owed or self._turns.held_up
-        if awaited and (error := playouts.error):
-            why = f"{type(error).__name__}: {error}"
-            return Notice(f"Hints and the expert could not be compiled. {why}", "trouble")
-        words = "Hints and the expert are compiling, on first use only: a few minutes."
-        if owed:
-            return Notice(f"{words} Your hint will come then, unless you play on.", "hint")
-        if awaited:
-            return Notice(words)
-        if self._offers_hints and not playouts.ready() and playouts.under_way():
-            return Notice(f"{words} You can play meanwhile.")
-        return Notice("")
 
     def _standing_notices(self) -> Iterator[Notice]:
         saved, turns = self._saved, self._turns
