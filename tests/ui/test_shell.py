@@ -1,10 +1,13 @@
 """What the shell promises for every widget."""
 
+import sys
 import threading
 import warnings
+from types import SimpleNamespace
 
 import ipywidgets
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 import rummylab as rl
 from rummylab.course.answer_box import AnswerBox
@@ -93,6 +96,17 @@ def test_closing_frees_every_part_and_leaves_the_still_picture(make, label, need
     shown.close()
     assert not live() - before
     assert shown._repr_mimebundle_() == bundle
+
+
+def test_colab_is_told_which_widget_manager_to_use(monkeypatch):
+    widgets = SimpleNamespace(_installed_url="manager.js")
+    colab = SimpleNamespace(enable_custom_widget_manager=lambda: None, _widgets=widgets)
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    view = "application/vnd.jupyter.widget-view+json"
+    for shown in (rl.hand_lab("gin"), rl.follow(), rl.course.exercise("start/which-card")):
+        bundle, metadata = DisplayFormatter().format(shown)
+        assert {view, "text/html"} <= bundle.keys()
+        assert metadata[view] == {"colab": {"custom_widget_manager": {"url": "manager.js"}}}
 
 
 @each_widget

@@ -141,7 +141,7 @@ class Drill(Shell):
     def __repr__(self) -> str:
         return f"<Drill of {self._deck.title}: {self._standing()}>"
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: Any) -> Any:
         shown = super()._repr_mimebundle_(**options)
         with self._changing():
             self._work_ahead()

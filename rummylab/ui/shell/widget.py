@@ -77,11 +77,16 @@ class Shell(ABC):
             self._closed = True
             self._controls.close()
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: Any) -> Any:
         with LOCK:
             self._displayed = True
-            live = {} if self._closed else self.widget._repr_mimebundle_(**options)
-            return {**live, "text/plain": repr(self), "text/html": self._still()}
+            still = {"text/plain": repr(self), "text/html": self._still()}
+            if self._closed:
+                return still
+            # Colab draws no anywidget without this metadata, and a plain box does not give it.
+            _, metadata = self._guard._repr_mimebundle_(**options)
+            bundle = self.widget._repr_mimebundle_(**options) | still
+            return (bundle, metadata) if metadata else bundle
 
     def _lay_out(self, *children: Any) -> None:
         self.widget.children = [self._guard, *children]
