@@ -56,6 +56,21 @@ def restarted(table, cell):
     return again
 
 
+@pytest.mark.parametrize("moves", [[], ["draw"]])
+@pytest.mark.parametrize("other", [{"totals": [0, 90]}, {"step": 2}, {"turn": 1}])
+def test_a_position_is_not_resumed_from_other_standings(other, moves, file):
+    def cell(**changes):
+        hands = ["2c 9d", "3c 8d"]
+        game = rl.position("twelve-step", hands, **changes)
+        for move in moves:
+            game.play(move)
+        return rl.play(game, players=["Player 1", "Player 2"], file=file)
+
+    restarted(cell(), cell).close()
+    with pytest.raises(rl.RummyError, match="different game"):
+        cell(**other)
+
+
 @pytest.mark.parametrize("second", ["Ben", "expert"])
 @pytest.mark.parametrize(
     "arguments",

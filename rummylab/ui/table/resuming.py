@@ -83,7 +83,7 @@ def _begins(saved: Record, seats: Seats, new: Record) -> bool:
         # Any ordinary deal will do: the same seed may shuffle otherwise in a later Python.
         return first.position.phase == "deal" and first.before == fresh.hands[0].before
     if seats.moves_given == _moves_in(new) > 0:  # the player may since have undone those moves
-        return first.position == new.hands[0].position
+        return (first.before, first.position) == (new.hands[0].before, new.hands[0].position)
     return goes_on_from(saved, new)
 
 
