@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +11,22 @@ from rummylab.display import display_of
 from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import Match, Record
 from rummylab.engine.moves import Move
-from rummylab.engine.scoring import Result
 from rummylab.engine.seats import read_seat
 from rummylab.engine.set_up import BySeat
 from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError, is_blank, whole_number
+from rummylab.game import BaseGame
 from rummylab.melds.groups import Verdict
 from rummylab.optimiser import in_order
 from rummylab.records.autosave import Autosave, keep
 from rummylab.records.files import PathLike
-from rummylab.records.jsonl.writing import Seats
 from rummylab.records.log import Log
 from rummylab.records.plain.awaiting import Choice, cards_for, choices, prompt
 from rummylab.records.plain.entering import hand_of
-from rummylab.records.plain.entries import Deal, Entry, entries_of
-from rummylab.records.plain.heading import first_start, heading, same_rules, set_up
+from rummylab.records.plain.entries import Deal
+from rummylab.records.plain.heading import first_start, heading, set_up
 from rummylab.records.plain.reading import read_wild
+from rummylab.records.plain.resuming import Asked, Entering, different_game, resumed
 from rummylab.records.plain.transcript import Transcript
 from rummylab.rules import Rules
 from rummylab.rules.sheet import rule_about
@@ -53,33 +53,46 @@ def follow(
     `hand` is the cards that you were dealt, `upcard` the first discard, and `wild` the open joker
     or its rank. `first` is who plays first, by default you. With no `hand`, the deal comes later.
 
-    Every entry is saved in `file`. If that has a followed match already, it goes on from there.
+    Every entry is saved in `file`. If that has a followed match already, it goes on from there,
+    and the other arguments must agree with it.
     """
-    mine = Followed()
-    mine.set_up(variant, players=players, seat=seat, step=step, totals=totals)
-    if hand is not None:
-        mine.deal(hand, upcard, wild=wild, first=first)
-    elif not all(map(is_blank, (upcard, wild, first))):
+    if hand is None and not all(map(is_blank, (upcard, wild, first))):
         raise RummyError("upcard, wild and first belong to a deal, so give your hand as well.")
-    if file is not None:
-        mine.save_to(file, same_game=variant is not None, same_players=players is not None)
+    # Each may be read once for every match in the file.
+    players = list(players) if isinstance(players, Iterator) else players
+    cards = None if hand is None else read_cards(hand)
+    given = {"variant": variant, "players": players, "seat": seat, "step": step, "totals": totals}
+    asked: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+
+    def entering(start: Match) -> Transcript:
+        empty = Transcript(start)
+        return empty if cards is None else empty.then(_deal(cards, upcard, wild, first, start))
+
+    def new() -> Transcript:
+        return entering(set_up(first_start(), **{"seat": 0, **asked}))
+
+    if file is None:
+        return Followed(new(), asked)
+    mine = Followed(asked=asked)
+    mine.go_on_from(file, asked, entering, new)
     return mine
 
 
-class Followed:
+class Followed(BaseGame):
     """A match known from one seat. Make one with `follow`; docs/following.md has the lines' form.
 
     A call that is refused changes nothing.
     """
 
-    def __init__(self) -> None:
-        self._so_far = Transcript(first_start())
+    def __init__(self, so_far: Transcript | None = None, asked: Asked | None = None) -> None:
+        #: What the call of `follow` said of the game, the players and the standings.
+        self.asked = asked or {}
+        self._so_far = so_far or Transcript(first_start())
         self._earlier: list[Record] = []
-        self._watchers: list[Callable[[], None]] = []
         self._saved: Autosave[Followed] | None = None
 
     @property
-    def _match(self) -> Match:
+    def _match(self) -> Match:  # type: ignore[override]
         return self._so_far.match
 
     @property
@@ -87,39 +100,9 @@ class Followed:
         return len(self._so_far.entries)
 
     @property
-    def rules(self) -> Rules:
-        return self._match.rules
-
-    @property
-    def players(self) -> tuple[str, ...]:
-        return self._match.players
-
-    @property
     def seat(self) -> int:
         """Your seat, counted from 0."""
         return self._match.known_seat or 0
-
-    @property
-    def over(self) -> bool:
-        return self._match.standings.over
-
-    @property
-    def totals(self) -> dict[str, int]:
-        return dict(zip(self.players, self._match.standings.totals, strict=True))
-
-    @property
-    def winners(self) -> tuple[str, ...]:
-        return tuple(self.players[seat] for seat in self._match.standings.winners)
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        """How each finished hand ended, with its itemised score."""
-        return tuple(hand.result for hand in self._match.finished if hand.result)
-
-    @property
-    def record(self) -> Record:
-        """All that was seen so far."""
-        return self._match.record
 
     @property
     def log(self) -> Log:
@@ -142,11 +125,6 @@ class Followed:
         """What is awaited: "deal", a view's decision, or "count". None once the match is over."""
         match = self._match
         return match.hand.pending[0][0] if match.in_play else None if self.over else "deal"
-
-    @property
-    def decider(self) -> int | None:
-        """The seat that must decide, while a hand is in play."""
-        return self._match.hand.pending[0][1] if self._match.in_play else None
 
     @property
     def prompt(self) -> str:
@@ -198,9 +176,7 @@ class Followed:
             raise RummyError(f"Only the seat of {self.players[self.seat]} is known.")
         if not self._count:
             raise RummyError(f"There is nothing to see yet. {self.prompt}")
-        match = self._match
-        view = match.hand.view(self.seat)
-        return view if match.in_play else view._replace(totals=match.standings.totals)
+        return self._view(self.seat)
 
     def choices(self) -> list[Choice]:
         """All that can come next from any seat, each as a line or the start of one."""
@@ -231,9 +207,12 @@ class Followed:
         step: int | BySeat | None = None,
         totals: BySeat | None = None,
     ) -> None:
-        """Change the `variant`, `players`, `seat`, `step` or `totals` that `follow` was given."""
+        """Change the `variant`, `players`, `seat`, `step` or `totals` that `follow` was given.
+
+        A name that moves to another seat takes its moves and its total with it, yours too.
+        """
         start = set_up(self._so_far.start, variant, players, seat, step, totals)
-        self._change(Transcript(start).then_rest_of(self._so_far, 0))
+        self._change(self._so_far.from_start(start))
 
     def deal(
         self,
@@ -247,11 +226,7 @@ class Followed:
 
         `wild` is the open joker or its rank. `first` is who plays first, if not by the rules.
         """
-        if upcard is None:
-            raise RummyError("Give the upcard too: the card that began the discards.")
-        seat = None if is_blank(first) else read_seat(first, self.players)
-        dealt = Deal(read_cards(hand), read_card(upcard), read_wild(wild), seat)
-        self._change(self._so_far.then(dealt))
+        self._change(self._so_far.then(_deal(hand, upcard, wild, first, self._match)))
 
     def play(self, move: Move | str) -> None:
         """Enter the next `move`, such as "draw Jc" or "Ben: buy". It implies any passes."""
@@ -294,70 +269,63 @@ class Followed:
     def copy(self, lines: int | None = None) -> Followed:
         """A match of its own with no file, as this one stands or stood after so many `lines`."""
         count = self._count if lines is None else whole_number(lines, "lines", 0, self._count)
-        twin = Followed()
-        twin._so_far, twin._earlier = self._so_far.first(count), self._earlier
+        twin = Followed(self._so_far.first(count))
+        twin._earlier = self._earlier
         return twin
 
     def board(self) -> Any:
         """The analysis board that displaying this match opens, with its `widget` and `close`."""
         return display_of(self)
 
-    def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
-        """Call `watcher` after every change. Returns the function that stops it."""
-        if not callable(watcher):
-            raise RummyError(f"A watcher is a function with no arguments, not {watcher!r:.60}.")
-        self._watchers = [*self._watchers, watcher]
-
-        def stop() -> None:
-            self._watchers = [other for other in self._watchers if other is not watcher]
-
-        return stop
-
     def save_to(
         self, file: PathLike, *, same_game: bool = False, same_players: bool = False
     ) -> None:
         """Save every change in `file`, or go on with the followed match that it has.
 
-        One of its matches must begin as this one does, and if asked be the `same_game` between the
-        `same_players`.
+        That must agree with all that this one says. The default game and names say nothing, unless
+        they are to be the `same_game` and the `same_players`.
+        """
+        so_far, start, usual = self._so_far, self._so_far.start, first_start()
+        unnamed = set_up(start, players=len(self.players)).players
+        stated = {
+            "variant": (same_game or self._count or self.rules != usual.rules, self.rules),
+            "players": (same_players or self.players != unnamed, self.players),
+            "seat": (self._count or self.seat, self.seat),
+            "step": (max(start.standings.steps) > 1, start.standings.steps),
+            "totals": (any(start.standings.totals), start.standings.totals),
+        }
+        asked = {name: value for name, (is_stated, value) in stated.items() if is_stated}
+        if len(self.players) > self.rules.deal.min_players:
+            asked.setdefault("players", len(self.players))
+        self.go_on_from(file, asked, so_far.from_start)
+
+    def go_on_from(
+        self,
+        file: PathLike,
+        asked: Asked,
+        entering: Entering = Transcript,
+        new: Callable[[], Transcript] | None = None,
+    ) -> None:
+        """Save in `file`, and go on with its match, or if it has none with a `new` one.
+
+        This is for rummylab's inner use. `resumed` explains `asked` and `entering`.
         """
 
-        def resumed(records: list[Record], seats: list[Seats], path: Path) -> Followed:
-            if records:
-                self._check_it_is_among(records, path, same_game, same_players)
-                last = Transcript.of(records[-1])
-                if records[1:] or len(last.entries) >= self._count:  # else the file is behind
-                    self._earlier, self._so_far = records[:-1], last
+        def to_save(records: list[Record], _: object, path: Path) -> Followed:
+            if not records:
+                self._so_far = new() if new else self._so_far
+            elif any(record not in records for record in self._earlier):
+                raise different_game(path, "It lacks the matches before this one.")
+            else:
+                self._so_far, self._earlier = resumed(records, path, asked, entering), records[:-1]
             return self
 
-        saved, before = keep(file, resumed), self._saved
+        saved, before = keep(file, to_save), self._saved
         self._saved = saved
         if before:
             before.close()
         saved.start_again(self._earlier)
         self._tell_watchers()
-
-    def _check_it_is_among(
-        self, records: Sequence[Record], path: Path, same_game: bool, same_players: bool
-    ) -> None:
-        def difference(saved: Record) -> str | None:
-            if saved.known_seat is None or records[-1].known_seat is None:
-                return "it was played at a table, and rl.play goes on with it"
-            if (same_game or self._count) and not same_rules(saved.rules, self.rules):
-                return f"it is {saved.rules.title}, with its own rules"
-            if same_players and saved.players != self.players:
-                return f"its players are {', '.join(saved.players)}"
-            pairs = zip(_path(saved), _path(self.record), strict=False)
-            if any(a != b for a, b in pairs) or any(r not in records for r in self._earlier):
-                return "it has other cards or moves"
-            return None
-
-        differences = [difference(record) for record in records]
-        if all(differences):
-            raise RummyError(
-                f"{path} holds a different game: {differences[-1]}. It is left as it is. Give only "
-                "file= to go on with it, or choose another file."
-            )
 
     def _with(self, move: Move | str) -> Transcript:
         lines, so_far = _as_text(move).strip().splitlines(), self._so_far
@@ -372,34 +340,27 @@ class Followed:
             self._saved.start_again(self._earlier)
         self._tell_watchers()
 
-    def _tell_watchers(self) -> None:
-        for watcher in self._watchers:
-            watcher()
-
-    def __copy__(self) -> Followed:
-        return self.copy()
-
-    def __deepcopy__(self, memo: object) -> Followed:
-        return self.copy()
-
     def __getstate__(self) -> tuple[list[Record], Record]:
         return self._earlier, self.record
 
     def __setstate__(self, state: tuple[list[Record], Record]) -> None:
-        self._earlier, self._watchers, self._saved = state[0], [], None
+        self._earlier, self.asked, self._saved = state[0], {}, None
         self._so_far = Transcript.of(state[1])
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.board()._repr_mimebundle_(**options)
 
     def __repr__(self) -> str:
         return f"<{self.rules.title} from the seat of {self.players[self.seat]}. {self.prompt}>"
 
 
-def _path(record: Record) -> list[Entry]:
-    """The entries of a match, however the cards of each deal were sorted."""
-    entries = entries_of(record, record.known_seat or 0, record.hands)
-    return [e._replace(cards=in_order(e.cards)) if isinstance(e, Deal) else e for e in entries]
+def _deal(
+    hand: CardsLike, upcard: Card | str | None, wild: object, first: object, match: Match
+) -> Deal:
+    if upcard is None:
+        raise RummyError("Give the upcard too: the card that began the discards.")
+    seat = None if is_blank(first) else read_seat(first, match.players)
+    return Deal(read_cards(hand), read_card(upcard), read_wild(wild), seat)
 
 
 def _as_text(move: object) -> str:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from rummylab.cards import Card, CardsLike
 from rummylab.engine.match import Match, Record
@@ -22,7 +23,79 @@ if TYPE_CHECKING:
     from rummylab.records.log import Log
 
 
-class Game:
+class BaseGame(ABC):
+    """What can be asked of any match, whether it is played here or followed from one seat."""
+
+    _match: Match
+    _watchers: tuple[Callable[[], None], ...] = ()
+
+    @abstractmethod
+    def copy(self) -> Self: ...
+
+    @property
+    def rules(self) -> Rules:
+        return self._match.rules
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self._match.players
+
+    @property
+    def over(self) -> bool:
+        return self._match.standings.over
+
+    @property
+    def decider(self) -> int | None:
+        """The seat that must decide now, whoever's turn it is. None if no hand is in play."""
+        return self._match.hand.pending[0][1] if self._match.in_play else None
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return dict(zip(self.players, self._match.standings.totals, strict=True))
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(self.players[seat] for seat in self._match.standings.winners)
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """How each finished hand ended, with its itemised score."""
+        return tuple(hand.result for hand in self._match.finished if hand.result)
+
+    @property
+    def record(self) -> Record:
+        """Everything so far, with a game's hidden cards. It does not change as play goes on."""
+        return self._match.record
+
+    def _view(self, seat: int) -> View:
+        """Once the hand is scored, the view has the new totals."""
+        match = self._match
+        view = match.hand.view(seat)
+        return view if match.in_play else view._replace(totals=match.standings.totals)
+
+    def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
+        """Call `watcher` after every move or other change. Returns the function that stops it."""
+        if not callable(watcher):
+            raise RummyError(f"A watcher is a function with no arguments, not {watcher!r:.60}.")
+        self._watchers += (watcher,)
+
+        def stop() -> None:
+            self._watchers = tuple(other for other in self._watchers if other is not watcher)
+
+        return stop
+
+    def _tell_watchers(self) -> None:
+        for watcher in self._watchers:
+            watcher()
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+
+class Game(BaseGame):
     """A match. When a hand ends the next is dealt at once, and `results` keeps the last.
 
     `variant` is a name or `Rules`. `players` is their names or their number, by default the
@@ -66,7 +139,6 @@ class Game:
 
     def _start(self, match: Match) -> None:
         self._match = match
-        self._watchers: list[Callable[[], None]] = []
         self._deal_if_due()
 
     def _deal_if_due(self) -> None:
@@ -74,44 +146,8 @@ class Game:
             self._match.deal()
 
     @property
-    def rules(self) -> Rules:
-        return self._match.rules
-
-    @property
-    def players(self) -> tuple[str, ...]:
-        return self._match.players
-
-    @property
     def seed(self) -> int:
         return self._match.seed
-
-    @property
-    def over(self) -> bool:
-        return self._match.standings.over
-
-    @property
-    def decider(self) -> int | None:
-        """The seat that must decide now, whoever's turn it is. None once the game is over."""
-        pending = self._match.hand.pending
-        return pending[0][1] if pending else None
-
-    @property
-    def totals(self) -> dict[str, int]:
-        return dict(zip(self.players, self._match.standings.totals, strict=True))
-
-    @property
-    def winners(self) -> tuple[str, ...]:
-        return tuple(self.players[seat] for seat in self._match.standings.winners)
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        """How each finished hand ended, with its itemised score."""
-        return tuple(hand.result for hand in self._match.finished if hand.result)
-
-    @property
-    def record(self) -> Record:
-        """Everything so far, hidden cards included. It does not change as play goes on."""
-        return self._match.record
 
     @property
     def log(self) -> Log:
@@ -122,9 +158,7 @@ class Game:
 
     def view(self, seat: int | str | None = None) -> View:
         """What `seat` can see, given its number from 0 or its name. By default, the decider's."""
-        seat = (self.decider or 0) if seat is None else read_seat(seat, self.players)
-        view = self._match.hand.view(seat)
-        return view._replace(totals=self._match.standings.totals) if self.over else view
+        return self._view((self.decider or 0) if seat is None else read_seat(seat, self.players))
 
     def options(self) -> list[Move]:
         """The moves open to whoever must decide now: the simple ones, and the best lay-downs."""
@@ -152,27 +186,6 @@ class Game:
             raise RummyError("No move has been made, so there is nothing to undo.")
         self._match = Match.resume(record, *made[-whole_number(moves, "moves", 1, len(made))])
         self._tell_watchers()
-
-    def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
-        """Call `watcher` after every move and undo. Returns the function that stops it."""
-        if not callable(watcher):
-            raise RummyError(f"A watcher is a function with no arguments, not {watcher!r:.60}.")
-        self._watchers.append(watcher)
-
-        def stop() -> None:
-            self._watchers = [other for other in self._watchers if other is not watcher]
-
-        return stop
-
-    def _tell_watchers(self) -> None:
-        for watcher in self._watchers:
-            watcher()
-
-    def __copy__(self) -> Game:
-        return self.copy()
-
-    def __deepcopy__(self, memo: object) -> Game:
-        return self.copy()
 
     def __getstate__(self) -> Record:
         return self.record

@@ -404,6 +404,45 @@ def test_the_deal_the_names_and_the_rules_can_be_corrected():
         mine.set_up("indian")
 
 
+def test_names_that_are_reordered_keep_their_moves_and_totals(tmp_path):
+    mine = gin(*OPENING, totals=[5, 90], file=tmp_path / "night.jsonl")
+    lines, hand = mine.lines, mine.view().hand
+    mine.set_up(players=["You", "Me"])
+    assert (mine.seat, mine.lines, mine.view().hand) == (1, lines, hand)
+    assert mine.totals == {"Me": 5, "You": 90}
+    mine.set_up(players=["Zoë", "you"])  # one is renamed, and the other loosely typed
+    assert (mine.seat, mine.totals, mine.lines[1]) == (0, {"Zoë": 5, "you": 90}, "you: take Qh")
+    assert rl.follow(file=mine.file).text == mine.text
+
+
+def test_a_table_may_be_listed_from_any_seat_but_not_in_another_order_of_play():
+    mine = rl.follow("basic", "2c 3c 4c 5c 6c 7c 8c", upcard="Qh", players=["Me", "Ben", "Cy"])
+    mine.paste(["draw 9c", "meld 2c 3c 4c 5c 6c 7c 8c 9c", "Ben: count 30", "Cy: count 40"])
+    lines, totals = set(mine.lines), mine.totals
+    mine.set_up(players=["Cy", "Me", "Ben"])
+    assert (mine.seat, set(mine.lines), mine.totals) == (1, lines, totals)
+    mine.undo(3)
+    mine.paste(["discard 9c", "Ben: draw"])
+    with pytest.raises(rl.RummyError, match="does not fit line 4, 'Ben: draw'"):
+        mine.set_up(players=["Me", "Cy", "Ben"])
+    assert mine.players == ("Cy", "Me", "Ben")
+
+
+def test_a_table_that_changes_its_size_keeps_you_and_the_standings():
+    mine = rl.follow("twelve-step", players=[*"ABC"], seat="C", step=[1, 2, 3], totals=[4, 5, 6])
+    with pytest.raises(rl.RummyError, match="You are C"):
+        mine.set_up(players=["A", "B"])
+    mine.set_up(players=["B", "C"])
+    assert mine.text.splitlines()[2:] == ["seat C", "step 2, 3", "totals 5, 6"]
+    mine = rl.follow("indian", players=[*"ABC"], seat="C")
+    mine.set_up("gin")
+    assert (mine.players, mine.seat) == (("A", "C"), 1)
+
+
+def test_you_are_the_first_of_a_new_table_whatever_the_names():
+    assert rl.follow(players=["Ben", "Me"]).seat == 0
+
+
 def test_numbered_players_call_the_known_seat_me():
     assert rl.follow("indian", players=3, seat=1).players == ("Player 1", "Me", "Player 3")
 
@@ -434,6 +473,75 @@ def test_a_file_keeps_earlier_matches(tmp_path):
     mine.deal(GIN, "5d")
     assert len(mine.log) == 2
     assert gin(file=file).log == mine.log
+
+
+TAKEN_UP = {
+    "variant": "twelve-step", "players": ["Asha", "Ben", "Cy"], "seat": 1, "step": [2, 3, 2],
+    "totals": [0, 90, 5], "hand": "2c 3c 4c 9d 9h 5s 6s Qs Kd 7h 8h 8d 8s", "upcard": "Qh",
+}  # fmt: skip
+
+
+@pytest.fixture
+def taken_up(tmp_path):
+    size = rl.follow(**TAKEN_UP | {"hand": None, "upcard": None}).hand_size
+    call = TAKEN_UP | {"hand": TAKEN_UP["hand"].split()[:size], "file": tmp_path / "night.jsonl"}
+    mine = rl.follow(**call)
+    mine.play("draw Jc")
+    return mine, call
+
+
+@pytest.mark.parametrize(
+    ("other", "why"),
+    [
+        ({"variant": "ten-step"}, "game twelve-step"),
+        ({"variant": rl.variant("twelve-step", wild_value=7)}, "game twelve-step"),
+        ({"players": ["Ben", "Asha", "Cy"]}, "players are Asha, Ben, Cy"),
+        ({"players": 4}, "players are Asha, Ben, Cy"),
+        ({"seat": 0}, "seat in it is 1: Ben"),
+        ({"seat": "Cy"}, "seat in it is 1: Ben"),
+        ({"step": 2}, "steps 2, 3, 2"),
+        ({"totals": [0, 0, 0]}, "totals are 0, 90, 5"),
+        ({"totals": {"Ben": 90}}, "totals are 0, 90, 5"),
+        ({"upcard": "Qd"}, "other cards"),
+        ({"first": "Cy"}, "other cards"),
+    ],
+)
+def test_a_file_is_not_resumed_by_an_argument_that_disagrees_with_it(taken_up, other, why):
+    mine, call = taken_up
+    before = mine.file.read_bytes()
+    alone = {} if other.keys() & {"upcard", "first"} else dict.fromkeys(TAKEN_UP)
+    for arguments in (call | other, call | alone | other):
+        with pytest.raises(rl.RummyError, match=f"different game.*{why}"):
+            rl.follow(**arguments)
+    assert mine.file.read_bytes() == before and not mine.trouble
+
+
+@pytest.mark.parametrize(
+    "some", [{"seat": "Ben"}, {"players": 3}, {"step": [2, 3, 2]}, {"totals": {"Ben": 90, "Cy": 5}}]
+)
+def test_what_a_call_leaves_out_is_as_its_file_has_it(taken_up, some):
+    mine, call = taken_up
+    assert rl.follow(**some, file=mine.file).text == rl.follow(**call).text == mine.text
+
+
+def test_a_match_that_is_ahead_of_its_file_does_not_write_over_its_totals(tmp_path):
+    file = gin(totals=[0, 90], file=tmp_path / "night.jsonl").file
+    with pytest.raises(rl.RummyError, match="totals are 0, 90"):
+        gin(*OPENING, totals=[50, 0]).save_to(file)
+    gin(*OPENING).save_to(file)
+    assert rl.follow(file=file).text == gin(*OPENING, totals=[0, 90]).text
+
+
+def test_a_hand_that_is_given_is_never_dropped_for_a_files_next_match(tmp_path):
+    gin(*OPENING, file=(file := tmp_path / "night.jsonl")).new_match()
+    with pytest.raises(rl.RummyError, match="other cards"):
+        rl.follow("gin", GIN, upcard="5d", file=file)
+
+
+def test_a_refused_call_leaves_no_file(tmp_path):
+    with pytest.raises(rl.RulesError):
+        rl.follow("gni", file=tmp_path / "night.jsonl")
+    assert not list(tmp_path.glob("*.jsonl"))
 
 
 def test_a_file_of_another_game_is_left_alone(tmp_path):

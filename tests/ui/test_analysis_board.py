@@ -210,6 +210,39 @@ def test_the_same_cell_finds_its_match_again(cell):
     assert last.text == again.match.text and last.log.lines("Me", 1) == follower.match.text
 
 
+def test_a_cell_that_names_its_game_never_finds_another():
+    plain = Follower(rl.follow())
+    plain.type(f"{HAND} Qh", "Me")
+    assert Follower(rl.follow("gin")).match.lines == plain.match.lines
+    rl.follow(file="my-games.jsonl").set_up("oklahoma", totals=[0, 90])
+    for cell in (rl.follow("gin"), rl.follow(totals=[0, 0])):
+        assert Follower(cell).match.text == rl.follow().text
+
+
+def test_reordering_the_names_gives_nobody_anothers_moves():
+    follower = gin(*MOVES)
+    match, lines = follower.match, follower.match.lines
+    follower.press("set-up")
+    find(follower.table, "rl-pick-names").value = "Ben, Me"
+    assert (match.players, match.seat, match.lines) == (("Ben", "Me"), 1, lines)
+    find(follower.table, "rl-pick-names").value = "Me, Ben"
+    follower.press("lines")
+    find(follower.table, "rl-pick-lines").value = match.text.replace("Me, Ben", "Ben, Me")
+    follower.press("apply")
+    assert (match.players, match.seat, match.lines) == (("Ben", "Me"), 1, lines)
+
+
+def test_you_say_which_player_you_are_before_the_moves_or_after():
+    follower = Follower(rl.follow(players=["Asha", "Ben"], totals=[5, 90]))
+    match, you = follower.match, find(follower.table, "rl-pick-you")
+    you.label = "Ben"
+    follower.type(f"{HAND} Qh", "Ben", "pass", "pass", "draw Jc")
+    assert (match.lines[-1], match.totals) == ("Ben: draw Jc", {"Asha": 5, "Ben": 90})
+    follower.press("set-up")
+    you.label = "Asha"
+    assert (match.lines[-1], you.label) == ("Asha: draw Jc", "Asha")
+
+
 def test_a_file_that_is_not_the_boards_is_left_alone():
     Path("my-games.jsonl").write_text("my notes\n")
     follower = Follower(rl.follow())

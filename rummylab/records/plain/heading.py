@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import StringIO
+from itertools import product
 from typing import Any
 
 from rummylab.cards import plain
-from rummylab.engine.match import Match
+from rummylab.engine.match import Match, Record
 from rummylab.engine.seats import read_players, read_seat
 from rummylab.engine.set_up import BySeat, standings_from
 from rummylab.engine.standings import Standings
@@ -18,7 +19,7 @@ from rummylab.errors import RulesError, RummyError, is_blank
 from rummylab.records.plain.entries import as_written
 from rummylab.rules import Rules
 from rummylab.rules.sheet import house_changes
-from rummylab.rules.variants import rules_of, variant
+from rummylab.rules.variants import as_saved, rules_of, variant
 
 _HEADING = re.compile(r"(game|players|seat|step|totals)(\s*:\s*|\s+)(.+)", re.I)
 
@@ -26,6 +27,12 @@ _HEADING = re.compile(r"(game|players|seat|step|totals)(\s*:\s*|\s+)(.+)", re.I)
 def first_start() -> Match:
     """Where a follower begins who has asked for nothing."""
     return Match(rules_of("gin"), ("Me", "Player 2"), 0, known_seat=0)
+
+
+def start_of(record: Record) -> Match:
+    """The record's match before its first deal."""
+    rules, players, seed, number, hands, standings, seat = record
+    return Match(rules, players, seed, number, hands[0].before if hands else standings, seat)
 
 
 def set_up(
@@ -38,26 +45,64 @@ def set_up(
 ) -> Match:
     """A match with no deal yet. What is not given stays as it was in `old`, where it can."""
     rules = old.rules if variant is None else rules_of(variant)
-    names = read_players(_enough(old.players, rules) if players is None else players, rules)
-    unnamed = players is not None and not isinstance(plain(players), Iterable)
-    if seat is None or (unnamed and seat == "Me"):
-        seat = old.known_seat if (old.known_seat or 0) < len(names) else 0
-    known = read_seat(seat, names)
-    if unnamed or (players is None and names == _enough(["Me"], rules)):
-        names = tuple("Me" if n == known else f"Player {n + 1}" for n in range(len(names)))
-    same = rules.base == old.rules.base and len(names) == len(old.players)
-    if is_blank(step) and same and max(old.standings.steps) > 1:
-        step = old.standings.steps
-    if totals is None:
-        totals = old.standings.totals if same else ()
-    return Match(rules, names, 0, old.number, standings_from(rules, names, step, totals), known)
+    was = old.known_seat or 0
+    names = read_players(resized(old, rules) if players is None else players, rules)
+    numbered = players is not None and not isinstance(plain(players), Iterable)
+    if seat is not None and not (numbered and seat == "Me"):
+        known = read_seat(seat, names)
+    elif numbered:
+        known = was if was < len(names) else 0
+    elif (known := _same_people(old.players, names, {}).get(was, -1)) < 0:
+        raise RummyError(f"You are {old.players[was]}, so keep that name or give your seat.")
+    if numbered or (players is None and names == _numbered(len(names), was)):
+        names = _numbered(len(names), known)
+    start = Match(rules, names, 0, old.number, known_seat=known)
+    if rules.base == old.rules.base:
+        before, seats = old.standings, new_seats(old, start).items()
+        if is_blank(step) and max(before.steps) > 1:
+            step = dict.fromkeys(range(len(names)), before.steps[was])
+            step |= {now: before.steps[then] for then, now in seats}
+        if totals is None:
+            totals = {now: before.totals[then] for then, now in seats}
+    start.standings = standings_from(rules, names, step, () if totals is None else totals)
+    return start
 
 
-def _enough(players: Sequence[str], rules: Rules) -> tuple[str, ...]:
-    """These players, with as few added or left out as the rules allow."""
-    count = min(max(len(players), rules.deal.min_players), rules.deal.max_players)
-    spare = (f"Player {n}" for n in range(len(players) + 1, 2 * count + 1))
-    return (*players, *(name for name in spare if name not in players))[:count]
+def new_seats(old: Match, new: Match) -> dict[int, int]:
+    """By their old seat, where each player sits after `set_up`. Some may have left the table."""
+    was, known = old.known_seat or 0, new.known_seat or 0
+    if new.players[known] in set(old.players) - {old.players[was]}:
+        # The follower turns out to be one of the others, so it is the names that were wrong.
+        return {seat: seat for seat in range(min(len(old.players), len(new.players)))}
+    return _same_people(old.players, new.players, {was: known})
+
+
+def _same_people(old: Sequence[str], new: Sequence[str], seats: dict[int, int]) -> dict[int, int]:
+    """A name that is kept is the same person. A new name renames someone, in place if it can."""
+
+    def likeness(pair: tuple[int, int]) -> tuple[bool, ...]:
+        a, b = old[pair[0]], new[pair[1]]
+        return a == b, as_written(a).casefold() == as_written(b).casefold(), pair[0] == pair[1]
+
+    for then, now in sorted(product(range(len(old)), range(len(new))), key=likeness, reverse=True):
+        if then not in seats and now not in seats.values():
+            seats[then] = now
+    return seats
+
+
+def resized(match: Match, rules: Rules, count: int | None = None) -> list[str]:
+    """The players, with the last ones but for the follower left out, or with more added.
+
+    By default, as few change as the rules allow.
+    """
+    names, own = list(match.players), match.players[match.known_seat or 0]
+    count = count or min(max(len(names), rules.deal.min_players), rules.deal.max_players)
+    names += [n for n in _numbered(2 * count, -1)[len(names) :] if n not in names]
+    return names[:count] if own in names[:count] else [*names[: count - 1], own]
+
+
+def _numbered(count: int, known: int) -> tuple[str, ...]:
+    return tuple("Me" if n == known else f"Player {n + 1}" for n in range(count))
 
 
 def same_rules(a: Rules, b: Rules) -> bool:
@@ -119,18 +164,25 @@ def under_heading(start: Match, asked: dict[str, Any]) -> Match:
         asked = asked | {"variant": start.rules}
     if "players" in asked:
         start = Match(start.rules, start.players, 0, start.number, known_seat=0)
+        asked = {"seat": 0} | asked
     return set_up(start, **asked)
 
 
-def check_heading(match: Match, asked: dict[str, Any]) -> None:
-    """A heading cannot change a match that has begun, so it must say where that one stands."""
-
-    def table(m: Match) -> object:
-        return m.players, m.known_seat, m.standings.steps, m.standings.totals
-
-    said = set_up(match, **asked)
-    if not same_rules(said.rules, match.rules) or table(said) != table(match):
-        raise RummyError(
-            "The heading of these lines is for another game, table or score than this match has. "
-            "Leave it out, or begin a new match."
-        )
+def check_agrees(match: Match, asked: Mapping[str, Any]) -> None:
+    """Refuse any arguments of `set_up` that would change the match, and say how it stands."""
+    rules, names, standings = match.rules, match.players, match.standings
+    variant, players = asked.get("variant"), plain(asked.get("players"))
+    if variant is not None and not same_rules(as_saved(rules_of(variant), rules.settings), rules):
+        raise RummyError(f"Its rules are '{heading(rules, names, 0, standings)[0]}'.")
+    if players is not None:
+        numbered = not isinstance(players, Iterable)
+        said = read_players(players, rules)
+        if len(said) != len(names) if numbered else said != names:
+            raise RummyError(f"Its players are {', '.join(names)}.")
+    if "seat" in asked and read_seat(asked["seat"], names) != match.known_seat:
+        raise RummyError(f"Your seat in it is {match.known_seat}: {names[match.known_seat or 0]}.")
+    start = standings_from(rules, names, asked.get("step"), asked.get("totals", ()))
+    if not is_blank(asked.get("step")) and start.steps != standings.steps:
+        raise RummyError(f"Its players are at steps {', '.join(map(str, standings.steps))}.")
+    if "totals" in asked and start.totals != standings.totals:
+        raise RummyError(f"Its totals are {', '.join(map(str, standings.totals))}.")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from rummylab.engine.hidden.followed import OutOfTurn
@@ -12,10 +13,15 @@ from rummylab.errors import IllegalMove, RummyError
 from rummylab.records.plain.awaiting import prompt
 from rummylab.records.plain.entering import enter, in_short
 from rummylab.records.plain.entries import Deal, Entry, Said, entries_of
-from rummylab.records.plain.heading import check_heading, heading, read_heading, under_heading
+from rummylab.records.plain.heading import (
+    check_agrees,
+    heading,
+    new_seats,
+    read_heading,
+    start_of,
+    under_heading,
+)
 from rummylab.records.plain.reading import read_line, tidied
-
-Numbered = tuple[int, str]  # a line of a text
 
 
 class Transcript(NamedTuple):
@@ -27,10 +33,8 @@ class Transcript(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> Transcript:
-        rules, players, seed, number, hands, standings, seat = record
-        before = hands[0].before if hands else standings
-        whole = cls(Match(rules, players, seed, number, before, seat))
-        for entry in entries_of(record, seat or 0, hands):
+        whole = cls(start_of(record))
+        for entry in entries_of(record, record.known_seat or 0, record.hands):
             whole = whole.then(entry)
         return whole
 
@@ -68,30 +72,41 @@ class Transcript(NamedTuple):
             del lines[0]
         longer = self
         if asked and self.entries:
-            check_heading(self.match, asked)
+            try:
+                check_agrees(self.match, asked)
+            except RummyError as error:
+                raise RummyError(
+                    f"The heading of these lines is for another game, table or score than this "
+                    f"match has. {error} Leave it out, or begin a new match."
+                ) from None
         elif asked:
             longer = Transcript(under_heading(self.start, asked))
         while lines:
-            number, line = lines.pop(_next_line(lines, longer.match))
+            movers = (_seats_in(text, longer.match) for _, text in lines)
+            number, line = lines.pop(_next(movers, longer.match))
             with _blaming(f"Line {number}", line):
                 longer = longer.then_line(line)
         return longer
 
+    def from_start(self, start: Match) -> Transcript:
+        """The same entries by the same people, in a match that was set up in another way."""
+        return Transcript(start).then_rest_of(self, 0)
+
     def then_rest_of(self, old: Transcript, skipped: int) -> Transcript:
         """With the entries of `old` that follow the `skipped` ones, which must still fit."""
-        longer = self
-        for index, entry in enumerate(old.entries[skipped:], skipped):
+        longer, seats = self, new_seats(old.start, self.start)
+        rest = list(enumerate(old.entries))[skipped:]
+        while rest:
+            movers = ([seats.get(e.seat or 0)] if isinstance(e, Said) else [None] for _, e in rest)
+            index, entry = rest.pop(_next(movers, longer.match))
             with _blaming(f"That does not fit line {index + 1}", entry.line(old.start.players)):
-                seat = entry.first if isinstance(entry, Deal) else entry.seat
-                if (seat or 0) >= len(self.start.players):
-                    raise RummyError("That player would not be at the table.")
                 try:
-                    longer = longer.then(entry)
+                    longer = longer.then(_reseated(entry, seats))
                 except RummyError:
                     # The cards that the referee filled in are not the player's word.
                     if not (short := in_short(old.first(index).match, entry)):
                         raise
-                    longer = longer.then(short)
+                    longer = longer.then(_reseated(short, seats))
         return longer
 
 
@@ -108,17 +123,27 @@ def text_of(record: Record, seat: int, hand: int | None = None) -> str:
     return "\n".join([*heading(record.rules, record.players, seat, before), *lines, ""])
 
 
-def _next_line(lines: Sequence[Numbered], match: Match) -> int:
-    """Which line comes next. The hands at the end may be listed in any order."""
-    if match.in_play and match.hand.pending[0][0] in ("count", "arrange"):
-        for index, (_, line) in enumerate(lines):
-            try:
-                entries = read_line(line, match.players, match.known_seat)
-            except RummyError:
-                break
-            if not all(isinstance(entry, Said) and entry.seat is not None for entry in entries):
-                break
-            if any(isinstance(e, Said) and e.seat == match.hand.pending[0][1] for e in entries):
+def _reseated(entry: Entry, seats: Mapping[int, int]) -> Entry:
+    seat = seats.get((entry.first if isinstance(entry, Deal) else entry.seat) or 0)
+    if seat is None:
+        raise RummyError("That player would not be at the table.")
+    return entry._replace(first=seat) if isinstance(entry, Deal) else entry._replace(seat=seat)
+
+
+def _seats_in(line: str, match: Match) -> list[int | None]:
+    """Who moves in this line, with None for anything but a named player's move."""
+    try:
+        entries = read_line(line, match.players, match.known_seat)
+    except RummyError:
+        return [None]
+    return [entry.seat if isinstance(entry, Said) else None for entry in entries]
+
+
+def _next(movers: Iterable[Sequence[int | None]], match: Match) -> int:
+    """Which line comes next, given who moves in each. A hand's last answers come in any order."""
+    if match.in_play and match.hand.pending[0][0] in ("count", "arrange", "rejoin"):
+        for index, seats in enumerate(takewhile(lambda seats: None not in seats, movers)):
+            if match.hand.pending[0][1] in seats:
                 return index
     return 0
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -20,7 +21,8 @@ class UsualFile:
 
     def __init__(self, match: Followed) -> None:
         self._match, self._stem = match, _STEM
-        if match.text != Followed().text:
+        self._is_plain = match.text == Followed().text
+        if match.asked or not self._is_plain:
             digest = sha256(match.text.encode()).hexdigest()[:6]
             self._stem = f"{_STEM}-{match.rules.base}-{digest}"
         #: Why the match is not saved. Nobody asked for this file, so it must not stop the board.
@@ -36,14 +38,18 @@ class UsualFile:
     def resume(self) -> bool:
         """Go on with the match in the latest of the cell's files. Says whether there was one."""
         match, begun, number = self._match, self._match.text, self._free_number - 1
-        if match.file or not number:
+        if match.file:
             return False
-        match.retype("")  # the cell's own lines may since have been corrected on the board
-        try:
-            match.save_to(self._path(number))
-        except RummyError as error:
-            self.trouble = f"{error} This board will use a new file."
-        if not match.file or not (match.lines or match.log):
+        if number:
+            try:
+                # The cell's own set-up and lines may since have been corrected on the board.
+                match.go_on_from(self._path(number), {})
+            except RummyError as error:
+                self.trouble = f"{error} This board will use a new file."
+        elif self._is_plain and (plain := Path(f"{_STEM}.jsonl")).exists():
+            with suppress(RummyError):  # follow("gin") may have been saved there, or anything else
+                match.go_on_from(plain, match.asked)
+        if match.file and not (match.lines or match.log):
             match.retype(begun)
         return match.text != begun
 

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from contextlib import suppress
+from typing import Any
 
+from rummylab.errors import RummyError
 from rummylab.following import Followed
+from rummylab.records.plain.heading import read_heading
+from rummylab.records.plain.reading import tidied
 
 #: A hand's number from 1, and how many of its moves have been made.
 Place = tuple[int, int]
@@ -76,9 +81,21 @@ class Lines:
 
     def retype(self, text: str) -> None:
         before = self.real.text
-        self.real.retype(text)
+        self.real.retype(self._with_own_seat(text))
         self.trial = None
         self._remember(before)
+
+    def _with_own_seat(self, text: str) -> str:
+        """A heading seats you first unless it says otherwise, but the same deal is still yours."""
+        real, lines = self.real, text.splitlines()
+        own, said = real.players[real.seat], dict[str, Any]()
+        for line in lines:
+            with suppress(RummyError):  # `retype` will say which line it is
+                said |= read_heading(tidied(line, real.players), real.players)
+        names = said.get("players")
+        moved = isinstance(names, list) and own in names[1:] and "seat" not in said
+        same_deal = real.lines and real.lines[0].partition(",")[0] in text
+        return f"seat {own}\n{text}" if moved and same_deal else text
 
     def keep_trial(self, *, drop_the_rest: bool = False) -> None:
         """Make the trial what really happened."""

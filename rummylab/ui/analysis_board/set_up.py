@@ -9,6 +9,7 @@ import ipywidgets
 
 from rummylab.errors import RummyError
 from rummylab.following import Followed
+from rummylab.records.plain.heading import resized, start_of
 from rummylab.rules.variants import RECIPES, VARIANTS, rules_of
 from rummylab.ui.shell import Controls, offer, styled
 
@@ -30,6 +31,7 @@ class SetUp:
         self._size = field(ipywidgets.Dropdown(description="Players"), "size", self._resize)
         names = text("Names", "In the order of play, with commas between")
         self._names = field(names, "names", self._rename)
+        self._you = field(ipywidgets.Dropdown(description="You are"), "you", self._sit_at)
         self._step = field(ipywidgets.Dropdown(description="Step"), "step", self._start_at)
         totals = text("Scores", "Each player's total before the first hand that you enter")
         self._totals = field(totals, "totals", self._score)
@@ -46,20 +48,27 @@ class SetUp:
         sizes = range(rules.deal.min_players, rules.deal.max_players + 1)
         offer(self._size, [(str(size), size) for size in sizes], len(match.players))
         self._names.value = ", ".join(match.players)
-        self._names.description = "Names, you first" if not match.seat else "Names"
+        offer(self._you, [(name, seat) for seat, name in enumerate(match.players)], match.seat)
         self._totals.value = ", ".join(map(str, start.totals))
         steps = range(1, max(len(rules.contracts), 1) + 1)
         offer(self._step, [(str(step), step) for step in steps], start.steps[match.seat])
-        step = [self._step] if rules.contracts else []
-        self._fields.children = [self._variant, self._size, self._names, *step, self._totals]
+        people, step = [self._names, self._you], [self._step] if rules.contracts else []
+        self._fields.children = [self._variant, self._size, *people, *step, self._totals]
 
     def _resize(self, size: int) -> None:
-        names = self._match.players
-        spare = (f"Player {n}" for n in range(len(names) + 1, 2 * size + 1))
-        self._match.set_up(players=[*names, *(name for name in spare if name not in names)][:size])
+        self._match.set_up(players=resized(start_of(self._match.record), self._match.rules, size))
 
     def _rename(self, text: str) -> None:
         self._match.set_up(players=[name.strip() for name in text.split(",") if name.strip()])
+
+    def _sit_at(self, seat: int) -> None:
+        match, names = self._match, self._match.players
+        try:
+            match.set_up(seat=seat)
+        except RummyError:
+            # Your own moves are already entered under another's name, so the names go round.
+            turn = seat - match.seat
+            match.set_up(players=names[turn:] + names[:turn], seat=match.seat)
 
     def _start_at(self, step: int) -> None:
         self._match.set_up(step=step)
