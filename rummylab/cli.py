@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
+import msgspec
+
 from rummylab.errors import RummyError
 from rummylab.machine_code.loading import object_file
 from rummylab.records.files import replacing
@@ -149,8 +151,8 @@ def _refuse_shadowing(folder: Path) -> None:
 def _read_ledger(folder: Path) -> dict[str, str]:
     """Without a readable ledger, every copy that differs counts as edited."""
     try:
-        return dict(json.loads((folder / LEDGER_NAME).read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
+        return msgspec.json.decode((folder / LEDGER_NAME).read_bytes(), type=dict[str, str])
+    except (FileNotFoundError, UnicodeError, msgspec.DecodeError):
         return {}
 
 

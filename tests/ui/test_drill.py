@@ -62,6 +62,7 @@ def test_a_missed_puzzle_comes_back_after_three_others_until_it_is_solved():
     assert (drill.solved, drill.left, cards(drill)) == (0, 5, seen[0])
 
 
+@pytest.mark.filterwarnings("ignore:.*is damaged")
 def test_progress_outlasts_a_restart_a_longer_log_and_a_damaged_line(tmp_path, monkeypatch):
     drill = rl.drill(log_of(2), "Me")
     solve(drill)
@@ -69,7 +70,8 @@ def test_progress_outlasts_a_restart_a_longer_log_and_a_damaged_line(tmp_path, m
     with (tmp_path / "rummylab.drills").open("a") as file:
         file.write('{"drill": 1, "did": "sol')
     log_of(3).save("night.jsonl")
-    again = rl.drill(rl.read_log("night.jsonl").pick([3, 2, 1]), "Me")
+    with pytest.warns(UserWarning, match=r"rummylab\.drills, line \d+, is damaged"):
+        again = rl.drill(rl.read_log("night.jsonl").pick([3, 2, 1]), "Me")
     assert (again.solved, again.missed, again.left) == (1, 1, 2)
     monkeypatch.setattr("rummylab.ui.drill.decks.judge_move", None)  # no hand is reviewed twice
     assert rl.drill(log_of(3), "Me").left == 2

@@ -77,19 +77,20 @@ def hand_lines(
 ) -> Iterator[bytes]:
     """The deal, a line for each move, and any result."""
     if known_seat is None:
-        yield encode(_deal_line(number, hand.position))
+        yield _encoded_deal(number, hand.position)
         yield from map(_encoded_move, hand.events)
     else:
-        cards, upcard, wild, first = deal_of(hand.position, known_seat)
+        cards, upcard, wild, _ = deal_of(hand.position, known_seat)
         shown = None if wild is None else wild_text(wild)
-        yield encode(SeenDealLine(number, first, str(cards), str(upcard), shown))
+        yield encode(SeenDealLine(number, hand.position.mover, str(cards), str(upcard), shown))
         yield from (encode(MoveLine(event.seat, move_text(event))) for event in hand.events)
     if hand.result and not after.may_rejoin:  # the totals depend on who rejoins
         yield encode(result_line(hand.result, after))
 
 
-def _deal_line(number: int, position: Position) -> DealLine:
-    return DealLine(
+@lru_cache(maxsize=1)  # autosave asks for the hand in play at every move
+def _encoded_deal(number: int, position: Position) -> bytes:
+    line = DealLine(
         hand=number,
         dealer=position.dealer,
         mover=position.mover,
@@ -105,6 +106,7 @@ def _deal_line(number: int, position: Position) -> DealLine:
         buried=(position.buried.start, position.buried.stop) if position.buried else None,
         dice=_text_of(position.dice),
     )
+    return encode(line)
 
 
 def _text_of(value: object) -> str | None:

@@ -231,7 +231,7 @@ class _OneTable(Walkthrough):
     """A walkthrough that is given one puzzle after another, so that the keys stay with it."""
 
     def __init__(
-        self, script: Script, mark: Callable[[str], None], onwards: Callable[[], list[Action]]
+        self, script: Script, mark: Callable[[Did], None], onwards: Callable[[], list[Action]]
     ) -> None:
         self._mark, self._onwards = mark, onwards
         super().__init__(script)
@@ -254,7 +254,7 @@ class _Marking(WithLastActions):
     """Tells `mark` of each right or wrong try. A move that the referee refuses is neither."""
 
     def __init__(
-        self, step: Guide, onwards: Callable[[], list[Action]], mark: Callable[[str], None]
+        self, step: Guide, onwards: Callable[[], list[Action]], mark: Callable[[Did], None]
     ) -> None:
         super().__init__(step, onwards)
         self._mark = mark
