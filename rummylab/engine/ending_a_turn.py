@@ -47,14 +47,18 @@ def why_unfinished(view: Knowledge) -> IllegalMove | None:
 
 
 def way_to_end(view: Knowledge, along: LayOff | None = None) -> tuple[Move, ...] | None:
-    """Moves after which the turn can end: none if it can already, and None if it never can."""
-    if why_unfinished(view) is None or UNSEEN in view.hand:  # those may be just the cards needed
+    """Moves after which the turn can end: () if it can already, and None if it never can.
+
+    This is a depth-first search. Once it has laid a card off to make room for another, it keeps
+    `along` that end of that run, so as not to try the same lay-offs in every order.
+    """
+    if why_unfinished(view) is None or UNSEEN in view.hand:  # unseen cards might be enough
         return ()
     if not view.hand:
         return None
     steps: Iterable[tuple[Move, LayOff | None]]
     if must_open(view):
-        # A large hand has countless openings, so first see whether any could help.
+        # A large hand has very many openings. None can help if being down already would not.
         if way_to_end(view._replace(down=(True,) * len(view.down))) is None:
             return None
         steps = ((move, None) for move in opening_moves(view))

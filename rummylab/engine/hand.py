@@ -20,11 +20,13 @@ from rummylab.engine.state import State
 from rummylab.engine.view import View
 from rummylab.rules import Rules
 
-#: The fields that change in place. All the others are only ever replaced.
+#: The fields that change in place, so that a copy needs its own. All others are only replaced.
 _CONTAINERS = (
     *("hands", "drawn", "stock", "discards", "aside", "first_played", "pending", "buys_left"),
     *("has_drawn", "shown", "lines", "events", "_histories"),
 )
+#: No table has more seats, so no two seats or moves of a hand give the bots the same dice.
+DICE_PER_MOVE = 8
 
 
 class Hand(State):
@@ -66,7 +68,7 @@ class Hand(State):
         move = judge(view, move)
         del self.pending[0]
         event = EFFECTS[move.action](self, view, move)
-        self._tell(event, witness=view.claimant if move.action == "give" else None)
+        self._record(event)
         return event
 
     def replay(self, move: Move | str, happened: int | Cards | None) -> Event:
@@ -89,7 +91,7 @@ class Hand(State):
         self._see_start(self._buried)
 
     def copy(self) -> Self:
-        """A hand of its own. What the containers hold never changes, so the two may share that."""
+        """An independent hand. Shallow copies will do, since cards and events are immutable."""
         twin = object.__new__(type(self))
         twin.__dict__ = fields = self.__dict__.copy()
         fields["_view"] = None
@@ -102,64 +104,66 @@ class Hand(State):
             return self._view
         decision, decider = self.pending[0] if self.pending else (None, None)
         before, position = self.before, self.position
+        # In the order of `Knowledge`: keyword arguments would slow a whole replay by a tenth.
         view = View(
-            rules=self.rules,
-            players=self.players,
-            seat=seat,
-            hand=self.hands[seat],
-            drawn=self.drawn[seat],
-            hand_number=before.hands_dealt + 1,
-            dealer=position.dealer,
-            turn=self.turn,
-            mover=self.mover,
-            decider=decider,
-            decision=decision,
-            duties=self.duties if seat == self.mover else NO_DUTIES,
-            counts=tuple(map(len, self.hands)),
-            stock=len(self.stock),
-            packs=self.packs,
-            discards=Cards(self.discards),
-            pile_closed=self.pile_closed,
-            upcard_showing=self.upcard_showing,
-            open_joker=position.open_joker,
-            melds=self.melds,
-            owners=self.owners,
-            down=self.down,
-            played=self.played,
-            steps=before.steps,
-            buys_left=tuple(self.buys_left),
-            playing=self.playing,
-            has_drawn=tuple(self.has_drawn),
-            totals=self.totals,
-            knock_limit=self.knock_limit,
-            doubled=self.doubled,
-            claimant=self.claimant,
-            history=self._histories[seat],
-            dice=self._dice + 8 * len(self.events) + seat,
-            start=self._starts[seat],
+            self.rules,
+            self.players,
+            seat,
+            self.hands[seat],  # hand
+            self.drawn[seat],
+            before.hands_dealt + 1,  # hand_number
+            position.dealer,
+            self.turn,
+            self.mover,
+            decider,
+            decision,
+            self.duties if seat == self.mover else NO_DUTIES,
+            tuple(map(len, self.hands)),  # counts
+            len(self.stock),
+            self.packs,
+            Cards(self.discards),
+            self.pile_closed,
+            self.upcard_showing,
+            position.open_joker,
+            self.melds,
+            self.owners,
+            self.down,
+            self.played,
+            before.steps,
+            tuple(self.buys_left),
+            self.playing,
+            tuple(self.has_drawn),
+            self.totals,
+            self.knock_limit,
+            self.doubled,
+            self.claimant,
+            self._histories[seat],  # history
+            self._dice + DICE_PER_MOVE * len(self.events) + seat,  # dice
+            self._starts[seat],  # start
         )
         self._view = _before_the_deal(view, self.pack_size) if decision == "cut" else view
         return self._view
 
     def _see_start(self, buried: range) -> None:
+        """Work out each seat's view of how the hand began, with these discards still hidden."""
         self._buried = buried
         self._starts = tuple(self._start.seen_from(s, buried) for s in range(len(self.players)))
 
-    def _tell(self, event: Event, witness: int | None) -> None:
-        """Only the player and the witness see all the cards of a move, and nobody its luck."""
+    def _record(self, event: Event) -> None:
+        """Add the event to each seat's history. Only its player and any receiver see it all."""
         self._view = None
         if self._buried:
             left = 0 if self.refills else len(self.discards)
             self._see_start(still_buried(self._buried, self.rules, left))
-        event, in_full, in_public = _as_told(event)
+        event, in_full, in_public = _interned(event)
         self.events.append(event)
-        histories, seeing = self._histories, (event.seat, witness)
+        histories, seeing = self._histories, (event.seat, event.outcome.receiver)
         for seat in range(len(histories)):
             histories[seat] += in_full if seat in seeing else in_public
 
 
 def _before_the_deal(view: View, pack: int) -> View:
-    """The cards' order is settled before the cut, but nobody has been dealt any."""
+    """The engine deals before the cut, which players cannot, so their view hides the deal."""
     counts, hands = (0,) * len(view.counts), (Cards(),) * len(view.counts)
     table = view.start.position._replace(
         hands=hands, discards=Cards(), open_joker=None, buried=range(0)
@@ -178,10 +182,10 @@ def _before_the_deal(view: View, pack: int) -> View:
 
 
 @lru_cache(maxsize=2**14)
-def _as_told(event: Event) -> tuple[Event, tuple[Event], tuple[Event]]:
+def _interned(event: Event) -> tuple[Event, tuple[Event], tuple[Event]]:
     """The event for the record, and what it adds to its player's history and to the others'.
 
-    Most events recur in every hand. One copy of each saves most of a long log's memory.
+    Most events recur in every hand, so sharing one copy of each saves most of a long log's memory.
     """
     own = event if event.luck is None else event._replace(luck=None)
     return event, (own,), (as_others_see(own),)

@@ -12,7 +12,7 @@ from rummylab.errors import RummyError
 
 
 class Luck(NamedTuple):
-    """Each use has its own stream, so that no player's choice changes a later deal."""
+    """Each use has its own random stream, so that no player's choice changes a later deal."""
 
     seed: int
     match: int
@@ -22,17 +22,17 @@ class Luck(NamedTuple):
         return Random(f"{self.seed}/{self.match}/{self.hand}/{use}")
 
     def shuffled(self, cards: Sequence[Card], use: str) -> list[Card]:
-        """As `Random.shuffle` does it, but quicker, and safe from any change to that."""
+        """The Fisher-Yates shuffle, written out so that a seed deals alike in every Python."""
         order, bits = list(cards), self.stream(use).getrandbits
         for last in range(len(order) - 1, 0, -1):
             width = (last + 1).bit_length()
             while (other := bits(width)) > last:
-                pass
+                pass  # rejection sampling: draw again, so that each place is equally likely
             order[last], order[other] = order[other], order[last]
         return order
 
     def dice(self) -> int:
-        """Where the bots' dice start."""
+        """The seed of the bots' random choices in this hand."""
         return self.stream("bots").getrandbits(62)
 
     def new_stock(self, cards: Sequence[Card], reshuffles: int) -> Cards:

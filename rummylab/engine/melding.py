@@ -47,7 +47,7 @@ def _meld(view: K, move: Move) -> tuple[K, Move]:
     laid = len(melds)
     if must_open(view):
         _check_opening(melds, rules)
-        laid = 1  # or a limit on a turn's melds could forbid every opening
+        laid = 1  # an opening counts as one meld, or `melds_per_turn` could forbid them all
     view = view._replace(
         owners=view.owners + (view.seat,) * len(melds),
         down=_with(view.down, view.seat, True),
@@ -94,7 +94,7 @@ def may_lay_off(view: Knowledge) -> bool:
 def lay_all(
     lay_offs: Sequence[LayOff], table: tuple[Meld, ...], rules: Rules
 ) -> tuple[tuple[Meld, ...], tuple[LayOff, ...]]:
-    """The table after the lay-offs, and an order in which they chain."""
+    """The table after the lay-offs, and an order that works: one may make room for another."""
     waiting, done = list(lay_offs), []
     while waiting:
         faults = []

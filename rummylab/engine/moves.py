@@ -143,12 +143,12 @@ def _tidied(move: Move) -> Move:
         return read_move(action)._replace(**_parts(move))
     bare = lay_offs is _NONE and number is None and (card is None or type(card) is Card)
     if bare and (groups is _NONE or (type(groups) is tuple and all(map(_is_bare, groups)))):
-        return move  # nearly every move is, and reading it all again would slow a replay
+        return move  # it has the right types already, and reading it again would slow a replay
     return Move(action)._replace(**_parts(move))
 
 
 def _is_bare(group: object) -> bool:
-    """Whether this is a group of cards about which nothing is said."""
+    """Whether this is a `Group` of `Card`s, with no kind or wild card's meaning to check."""
     if type(group) is not Group or group.meanings is not _NONE or group.kind is not None:
         return False
     return type(group.cards) is tuple and set(map(type, group.cards)) == {Card}

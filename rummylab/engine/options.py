@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from rummylab.cards import without
 from rummylab.engine.ending_a_turn import going_out, laying_moves, opening_moves, swaps, way_to_end
@@ -21,23 +22,17 @@ def options(view: Knowledge) -> list[Move]:
 
 def legal(view: Knowledge, moves: Iterable[Move]) -> list[Move]:
     """Those of the moves that the referee accepts, each once and in full."""
-    accepted = {}
-    for move in moves:
-        try:
-            accepted[judge(view, move)] = True
-        except IllegalMove:
-            continue
-    return list(accepted)
+    return list(dict.fromkeys(_accepted(view, moves)))
 
 
 def first_legal(view: Knowledge, moves: Iterable[Move]) -> Move | None:
-    """The first of the moves that the referee accepts, in full."""
+    return next(_accepted(view, moves), None)
+
+
+def _accepted(view: Knowledge, moves: Iterable[Move]) -> Iterator[Move]:
     for move in moves:
-        try:
-            return judge(view, move)
-        except IllegalMove:
-            continue
-    return None
+        with suppress(IllegalMove):
+            yield judge(view, move)
 
 
 def _candidates(view: Knowledge) -> Iterator[Move]:

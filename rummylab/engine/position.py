@@ -49,8 +49,8 @@ class Position(NamedTuple):
     buys_left: tuple[int, ...] = ()  # empty for the full allowance
     taken: Card | None = None
     buried: range = range(0)  # the discards that were invented to shorten the stock
-    dice: int | None = None  # in an imagined hand, the real one's dice for the bots
-    wild_only: bool = False  # in a followed hand, the open joker stands in for one of its rank
+    dice: int | None = None  # an imagined hand keeps the real one's seed for the bots
+    wild_only: bool = False  # a follower gave only the wild rank, so `open_joker` is any such card
 
     @property
     def cards(self) -> list[Card]:
@@ -68,7 +68,7 @@ class Start(NamedTuple):
     position: Position  # without the other hands, the stock, and the discards still buried
     counts: tuple[int, ...]
     stock: int
-    # A scored hand is open to those who are asked to rejoin. Both of these go by seat.
+    # Whoever is asked to rejoin has seen every hand scored. Both of these go by seat.
     last_hands: tuple[Cards, ...] = ()
     arranged: tuple[tuple[Group, ...], ...] = ()
 

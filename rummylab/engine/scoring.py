@@ -40,9 +40,7 @@ class Result(NamedTuple):
     shown: tuple[Arrangement | None, ...] = ()  # how each seat arranged them, if it did
     melds: tuple[Meld, ...] = ()  # on the table; after a knock, before any lay-offs
     owners: tuple[int, ...] = ()
-    unseen: tuple[
-        int, ...
-    ] = ()  # in a followed hand, the seats whose cards are left out of `hands`
+    unseen: tuple[int, ...] = ()  # in a followed hand, the seats whose cards were left out
 
     @property
     def points(self) -> tuple[int, ...]:

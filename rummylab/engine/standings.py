@@ -152,7 +152,7 @@ def _hollywood(standings: Standings, result: Result, rules: Rules) -> Standings:
 
 
 def _offered_rejoining(standings: Standings, were_in: tuple[bool, ...], rules: Rules) -> Standings:
-    """Two players are still in, or the match would be over."""
+    """Those whom the hand put out may come back once each, a point above the highest total."""
     seats = range(len(were_in))
     highest = max(standings.totals[seat] for seat in seats if standings.playing[seat])
     came_back = {rejoin.seat for rejoin in standings.rejoins}

@@ -29,7 +29,7 @@ class View(Knowledge, Drawn):
         return verdict(self, move)
 
     def imagine(self, seed: int | None = None) -> Game:
-        """A game that fits all that this seat has seen, with the other cards dealt afresh.
+        """A game that fits all that this seat has seen, with the other cards dealt at random.
 
         The same `seed` gives the same cards and the same later shuffles. With none they are fresh.
         """

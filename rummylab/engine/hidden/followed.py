@@ -52,6 +52,8 @@ class OutOfTurn(IllegalMove):
 
 
 class _SeenLuck(RecordedLuck):
+    """A follower sees that the discards were shuffled, but not their new order."""
+
     def new_stock(self, cards: Sequence[Card], reshuffles: int) -> Cards:
         return Cards([UNSEEN] * len(cards))
 
@@ -92,7 +94,10 @@ def as_dealt(
 
 
 class FollowedHand(Hand):
-    """Give each move to `replay`, and `check_fit` any that is new. A refusal spoils the hand."""
+    """Give each move to `replay`, and `check_fit` any that is new.
+
+    A refused move may leave the hand half changed, so make moves on a copy.
+    """
 
     def __init__(
         self,
@@ -165,7 +170,7 @@ class FollowedHand(Hand):
         else:
             event, seen = self._by_another(seat, move, happened)
         self.events.append(event)
-        if seen:  # the referee looks back for the other seats too, at what was public
+        if seen:  # judging another seat's move needs only public history, so one serves all
             history = (*self._histories[self.seat], seen._replace(luck=None))
             self._histories = [history] * len(self.players)
         self._view = None
@@ -302,12 +307,12 @@ class FollowedHand(Hand):
         if not self.duties.owed or UNSEEN not in self.hands[seat]:
             return
         self._view, card = None, self.duties.owed[0]
-        lucky = self.view(seat)._replace(
+        best_case = self.view(seat)._replace(
             hand=Cards((*self.known(seat), *self.unseen().elements())),
             down=(True,) * len(self.players),
             duties=Duties(owed=(card,)),
         )
-        if way_to_end(lucky) is None:
+        if way_to_end(best_case) is None:
             raise IllegalMove(
                 f"{self.players[seat]} would have to play {card.subject} at once, and no cards "
                 "are left that could make a meld with it."
@@ -490,7 +495,10 @@ class FollowedHand(Hand):
         self._see_start(self._buried)
 
     def check_fit(self) -> None:
-        """Refuse the last move if no deal at all could have brought its cards to their places."""
+        """Refuse the last move if no deal at all could have brought its cards to their places.
+
+        If only the wild rank was given, each card of that rank is tried as the open joker.
+        """
         joker, rank = self.position.open_joker, self.rules.open_rank
         if not self._appeared or self._fits():
             return

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from rummylab.cards import CARDS, Card, Cards, without
 from rummylab.engine.ending_a_turn import way_to_end
 from rummylab.engine.events import Event
+from rummylab.engine.hand import DICE_PER_MOVE
 from rummylab.engine.hidden.inference import CardTracker, unseen
 from rummylab.engine.hidden.matching import Matching
 from rummylab.engine.knowledge import Duties, Knowledge
@@ -25,7 +26,7 @@ from rummylab.melds.meld import Group
 from rummylab.optimiser import arrange
 
 _MOST_DEALS = 200
-_UNCOUNTED_CUT = Move("cut")  # in a followed hand
+_UNCOUNTED_CUT = Move("cut")  # a follower does not say how many cards a missed cut lifted
 #: Exchanges of a card, in search of a hand that can end its turn: at random, and in all.
 _RANDOM_EXCHANGES, _MOST_EXCHANGES = 300, 1500
 
@@ -68,7 +69,7 @@ def world(
 
 
 def imagine(view: Knowledge, seed: int) -> Match:
-    """A world for `view`, dealt evenly by `seed`."""
+    """A world for `view`, by rejection sampling: deal the unknowns until a deal fits."""
     if cards_left_out(view):
         raise RummyError(
             "The play is over and some cards that ended it have not been entered, so there is "
@@ -101,6 +102,7 @@ def cards_left_out(view: Knowledge) -> bool:
 
 
 def _unknowns(matching: Matching, rng: Random) -> Unknowns:
+    """The pool is the last shuffle, and the early cards the one before. Older cards are fixed."""
     tracker, spare = matching.tracker, matching.spare()
     view, stock = tracker.view, tracker.stock
     late = matching.last_shuffle if stock is None else None
@@ -199,7 +201,7 @@ def _world(
         slots, face_down = matching.completed(Random(f"{seed}/world"))
         cards = [*(slots[slot] for slot in range(tracker.top)), *stock]
         position = _first_position(tracker, cards)
-    dice = view.dice - 8 * len(view.history) - view.seat
+    dice = view.dice - DICE_PER_MOVE * len(view.history) - view.seat
     match.begin(position._replace(dice=dice), start.standing_cut)
 
     firsts = iter(tracker.reshuffles)
