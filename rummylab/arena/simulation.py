@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 
-from rummylab.arena.simple_hands import play_hand
-from rummylab.bots import Bot, simple
-from rummylab.bots.lineup import BOTS, bot_names, bot_of, has_twin
+from rummylab.arena.compiled_hands import CompiledHands
+from rummylab.bots import Bot
+from rummylab.bots.lineup import BOTS, bot_names, bot_of
 from rummylab.engine.match import Match, Record
 from rummylab.engine.scoring import DEALT_AGAIN
 from rummylab.engine.seats import read_players, read_seed
@@ -174,33 +174,20 @@ def play_match(fixture: Fixture, *, lend_random: bool = True) -> Played:
     # The built-in bots use `view.rng()`, and so need nothing of the process.
     lend_random = lend_random and not all(bot in BOTS.values() for bot in bots)
     seeded = _MatchRandom(fixture.random_key).in_the_module if lend_random else nullcontext
-    quickly = play_hand if _is_plain(fixture) else None
+    compiled, idle_turns = CompiledHands(match, bots), 0
     while not match.standings.over and len(match.finished) != most_hands:
-        if most_idle_turns and _idle_turns(match) >= most_idle_turns:
+        if most_idle_turns and idle_turns >= most_idle_turns:
             break
-        if quickly and quickly(match):
-            continue
-        match.deal()
-        with seeded():
-            fault = _play_hand(match, bots)
-        if fault:
-            return Played(match.record, fault)
-    return Played(match.record)
-
-
-def _idle_turns(match: Match) -> int:
-    """The turns since a hand was last scored."""
-    turns = 0
-    for hand in reversed(match.finished):
-        if not hand.result or hand.result.ending not in DEALT_AGAIN:
-            break
-        turns += hand.events[-1].turn
-    return turns
-
-
-def _is_plain(fixture: Fixture) -> bool:
-    """Whether only simple bots play, and compiled code could make their moves."""
-    return all(bot is simple for bot in fixture.bots) and has_twin(simple, fixture.rules)
+        turns = compiled.play_next()
+        if match.in_play:
+            with seeded():
+                fault = _play_hand(match, bots)
+            if fault:
+                return Played(compiled.record, fault)
+            turns = match.hand.turn
+        result = match.finished[-1].result
+        idle_turns = idle_turns + turns if result and result.ending in DEALT_AGAIN else 0
+    return Played(compiled.record)
 
 
 def _play_hand(match: Match, bots: Sequence[Bot]) -> Fault | None:
@@ -306,5 +293,4 @@ def play_each(
 
 def bytes_of(records: Iterable[Record]) -> int:
     """Roughly how many bytes the records take."""
-    hands = (hand for record in records for hand in record.hands)
-    return sum(BYTES_A_HAND + BYTES_A_MOVE * len(hand.events) for hand in hands)
+    return sum(BYTES_A_HAND * len(each.hands) + BYTES_A_MOVE * each.moves for each in records)

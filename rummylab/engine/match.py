@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from rummylab.cards import Card, Cards
 from rummylab.engine.events import Event
@@ -25,6 +27,38 @@ class HandRecord(NamedTuple):
     result: Result | None  # None while the hand is in play
 
 
+class LazyHands(Sequence[HandRecord]):
+    """Hands whose events are `built` when one is first looked at.
+
+    Each of the `outlines` has all but its events, and of its result only what a score sheet needs.
+    """
+
+    def __init__(
+        self, outlines: Sequence[HandRecord], moves: int, built: Callable[[], Sequence[HandRecord]]
+    ) -> None:
+        self.outlines, self.moves, self._built = outlines, moves, built
+
+    @cached_property
+    def _hands(self) -> tuple[HandRecord, ...]:
+        self.outlines = hands = tuple(self._built())
+        return hands
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._hands[index]
+
+    def __len__(self) -> int:
+        return len(self.outlines)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._hands == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self._hands)
+
+    def __repr__(self) -> str:
+        return repr(self._hands)
+
+
 class Record(NamedTuple):
     """All that happened in a match. It needs no preset and no random generator to replay."""
 
@@ -32,9 +66,20 @@ class Record(NamedTuple):
     players: tuple[str, ...]
     seed: int
     number: int  # which of the seed's matches this is
-    hands: tuple[HandRecord, ...]
+    hands: Sequence[HandRecord]
     standings: Standings
     known_seat: int | None = None  # in a followed match, the only seat whose cards were all seen
+
+    @property
+    def outlines(self) -> Sequence[HandRecord]:
+        """The hands, as far as they are known without building any events."""
+        return self.hands.outlines if isinstance(self.hands, LazyHands) else self.hands
+
+    @property
+    def moves(self) -> int:
+        """How many there have been."""
+        hands = self.hands
+        return hands.moves if isinstance(hands, LazyHands) else sum(len(h.events) for h in hands)
 
 
 class Match:
@@ -99,13 +144,14 @@ class Match:
         return deal(self.rules, self.standings, self._dealer(luck), pack)
 
     def add(self, hand: HandRecord) -> bool:
-        """Score a whole hand that was played elsewhere, unless it leaves someone to rejoin."""
+        """Score a hand that was played elsewhere, unless a replay or an offer to rejoin follows."""
         assert hand.result is not None
         standings = self.standings.after(hand.result, self.rules)
-        if not standings.may_rejoin:
-            self.finished.append(hand)
-            self.standings = standings
-        return not standings.may_rejoin
+        if standings.may_rejoin or hand.result.ending == "replayed":
+            return False
+        self.finished.append(hand)
+        self.standings = standings
+        return True
 
     def deal_as_seen(self, cards: Cards, upcard: Card, wild: Card | int | None, first: int) -> None:
         """Start a followed hand with the known seat's cards. `wild` is a joker or its rank."""

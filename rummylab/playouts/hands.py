@@ -16,9 +16,7 @@ from rummylab.playouts.state import (
     FED,
     FIRST,
     HAND_WORDS,
-    JOKER,
     NO_CARD,
-    NOBODY,
     TURNS,
     WINNER,
     Ending,
@@ -30,7 +28,6 @@ from rummylab.playouts.state import (
     say,
     scrambled,
     trace,
-    turn_up,
 )
 from rummylab.playouts.worlds import imagine
 
@@ -117,9 +114,7 @@ def _deal_afresh(game: Playout, number: int) -> None:
     if game.open_joker:
         slot, size = below(game, size), size - 1
         card, game.stock[slot] = game.stock[slot], game.stock[size]
-        trace(game, Step.GOT, card, NOBODY, 0)
-        turn_up(game, card)
-        turns.make_wild(game, 0 if card == JOKER else card % 13)
+        turns.turn_open_joker(game, card)
     game.stock_size = size
     turns.deal(game)
 
@@ -160,10 +155,12 @@ def run(
         _copy(saved, 0, words, 0)
         game.luck = scrambled(key + first + row) << 29 ^ scrambled(key - first - row - 1)
         game.hand_number, game.traced = first + row, 0
-        if game.task != Task.DECIDE:
+        if game.task not in (Task.DECIDE, Task.PLAY_DEALT):
             game.dice = below(game, 1 << 30) << 20
         if game.task == Task.PLAY_AFRESH:
             _deal_afresh(game, first + row)
+        elif game.task == Task.PLAY_DEALT:
+            turns.deal(game)
         elif game.task == Task.DECIDE:
             decide(game, search, game.decisions[0], game.deciders[0])
             return

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
+from rummylab.machine_code import count_bits, highest_bit, inlined, inner, lowest_bit
 from rummylab.optimiser.compiled import one_pack
 from rummylab.optimiser.mask import ACES, HOLDING, set_ranks
 from rummylab.playouts.state import A_SET, NO_CARD, Ask, Ending, Playout, Step, has, natural_at, say
@@ -72,10 +72,37 @@ def _say_runs(game: Playout, suit: int, cards: int, place: int) -> bool:
 
 
 @inner
+def _sets_as_the_referee_lays_them(game: Playout, hand: int) -> int:
+    """As `without_sets`, but with ties settled as in optimiser/search/one_pack.py."""
+    game.ways[0], count, ranks = hand, 1, set_ranks(hand)
+    while ranks:
+        whole, ranks = hand & ACES << lowest_bit(ranks), ranks & (ranks - 1)
+        for way in range(count):
+            spares = whole if count_bits(whole) == 4 else 0
+            while True:  # each three of a four, and then the whole set
+                spare = 1 << highest_bit(spares) if spares else 0
+                game.ways[count] = game.ways[way] - whole + spare
+                count += 1
+                if not spares:
+                    break
+                spares -= spare
+    best, least = hand, 1 << 60
+    for rest in game.ways[:count]:
+        cost = one_pack.after_runs(rest, game.deadwood_of[:]) << 8
+        cost += count_bits(_without_runs(game, rest))
+        if cost < least:
+            best, least = rest, cost
+    return best
+
+
+@inner
 def say_knock(game: Playout, seat: int, card: int) -> None:
     """Knock with the best melds. With NO_CARD it is big gin."""
     hand = game.held[seat] & ~(1 << card) if card != NO_CARD else game.held[seat]
-    rest = without_sets(game, hand, set_ranks(hand))
+    if has(game.simple, seat):  # it leaves its melds to the referee
+        rest = _sets_as_the_referee_lays_them(game, hand)
+    else:
+        rest = without_sets(game, hand, set_ranks(hand))
     for rank in range(13):
         cards = hand & ~rest & ACES << rank
         if cards:

@@ -22,7 +22,7 @@ from rummylab.engine.seats import read_players
 from rummylab.engine.standings import Standings
 from rummylab.errors import IllegalMove
 from rummylab.optimiser.compiled import FIRST_LIST, any_melds, records
-from rummylab.playouts import dealt, hands, packing, tells
+from rummylab.playouts import hands, packing, tells, turns
 from rummylab.playouts.state import (
     ENDING,
     FIRST,
@@ -31,6 +31,7 @@ from rummylab.playouts.state import (
     PLAYOUT,
     RESULT_SIZE,
     Ending,
+    Step,
     Task,
 )
 from rummylab.playouts.steps import StepRow, replay, to_move
@@ -38,8 +39,6 @@ from rummylab.rules import Rules
 
 #: All of the record that describes a starting point. The rest is room to work in.
 _START_WORDS = dict(PLAYOUT.fields or {})["steps"][1] // 8
-#: Simple bots with a known deal need no more of it than this, which leaves out the nets.
-_SIMPLE_WORDS = dict(PLAYOUT.fields or {})["sparring"][1] // 8
 _NO_STEPS, _NO_MOVE = np.zeros((1, 4), np.int16), np.zeros(2, np.int64)
 
 
@@ -48,8 +47,7 @@ class _Memory(threading.local):
 
     def __init__(self) -> None:
         self.words = np.zeros(PLAYOUT.itemsize // 8, np.int64)
-        self.games = self.words.view(PLAYOUT)
-        self.game, self.trace = self.games[0], self.games["trace"][0]
+        self.game = self.words.view(PLAYOUT)[0]
         self.saved = np.zeros(2 * HAND_WORDS, np.int64)
         self.room = (
             np.zeros(1, records.HAND),
@@ -90,6 +88,39 @@ def policy_move(view: Knowledge) -> Move | None:
     game["count"][: len(view.counts)] = view.counts  # with no world, the others hold too few
     _run(view.start.rules, Task.DECIDE, 0, 0, np.zeros((1, 1, RESULT_SIZE), np.int32))
     return to_move(game["plan"][: game["steps"]].tolist(), view) if game["steps"] else None
+
+
+def play_dealt(
+    rules: Rules, before: Standings, position: Position, luck: Luck, simple: int
+) -> tuple[list[int], Any] | None:
+    """The result and the steps of the engine's own deal, played with the engine's own luck.
+
+    `simple` is a mask of the seats that the simple bot plays. It gives None if the playout fails.
+    """
+    seats, game = len(before.totals), _MEMORY.game
+    hands = [position.hands[seat] for seat in left_of(position.dealer, before.playing)]
+    shuffled = bytearray(chain(*zip(*hands, strict=True), position.discards, position.stock))
+    dealt, result = len(shuffled), np.empty((1, 1, RESULT_SIZE), np.int32)
+    if rules.deal.cut_bonus:
+        exact = sum(map(len, hands)) + 1
+        game["lifted"] = luck.cut(exact, rules.deal.cut_error, len(rules.pack(seats)))
+    while len(shuffled) <= len(game["shuffled"]):
+        _MEMORY.words[:_START_WORDS] = _before_the_deal(rules, before, rules.packs(seats))
+        if position.open_joker:
+            turns.turn_open_joker(game, position.open_joker)
+        game["mover"], game["dice"], game["simple"] = position.mover, luck.dice(), simple
+        game["shuffled"][: len(shuffled)], game["stock_size"] = shuffled, dealt
+        game["shuffled_size"], game["shuffled_used"] = len(shuffled), 0
+        game["tracing"], game["learning"] = True, False
+        _run(rules, Task.PLAY_DEALT, 0, 0, result)
+        if game["shuffled_used"] <= len(shuffled):
+            if result[0, 0, ENDING] == Ending.FAILED or game["traced"] == MOST_STEPS:
+                break
+            steps = game["trace"][: game["traced"]]
+            return result[0, 0].tolist(), steps[steps[:, 0] < Step.GOT]
+        discards = [CARDS[card] for card in game["stock"][: game["stock_size"]]]
+        shuffled.extend(luck.new_stock(discards, int(game["refills"]) - 1))
+    return None
 
 
 def _run(
@@ -175,16 +206,6 @@ class Runner:
         )
         replay(trace, match, int(result[FIRST]))
         return result, match
-
-    def simple_moves(self, position: Position, dice: int) -> list[StepRow]:
-        """How simple bots would play this very deal. See `dealt.play`."""
-        joker = [position.open_joker] if position.open_joker else []
-        cards = bytes(chain(*position.hands, joker, position.discards, position.stock))
-        _MEMORY.words[:_SIMPLE_WORDS], _MEMORY.game["tracing"] = self.start[:_SIMPLE_WORDS], 0
-        search, pack = (packing.search_rules(self.rules), *_MEMORY.room), np.frombuffer(cards, "B")
-        count = dealt.play(_MEMORY.games, search, pack, position.mover, dice)
-        moves: list[StepRow] = _MEMORY.trace[:count].tolist()
-        return moves
 
     def times_held(self, first: int, count: int) -> Any:
         """By seat and card, in how many of these worlds the seat holds it."""

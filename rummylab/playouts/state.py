@@ -51,7 +51,7 @@ class Ending(IntEnum):
 class Task(IntEnum):
     """What `hands.run` is asked for."""
 
-    PLAY_AFRESH, PLAY_IMAGINED, IMAGINE, DECIDE = range(4)
+    PLAY_AFRESH, PLAY_DEALT, PLAY_IMAGINED, IMAGINE, DECIDE = range(5)
 # fmt: on
 
 
@@ -146,6 +146,8 @@ _UNKNOWNS = [
 #: Room to work in. Nothing here lasts from one move to the next, except the trace and the notes.
 _WORK = [
     *_of(np.int64, "steps task traced tracing"),
+    # The luck of a hand that the engine dealt: what the cut lifts, and each shuffled stock in turn.
+    *_of(np.int64, "lifted shuffled_size shuffled_used"), *_of(np.int8, "shuffled", 8 * MOST_CARDS),
     *_of(np.int64, "times_held", SEATS, 53),
     *_of(np.int16, "plan", 128, 4), *_of(np.int16, "trace", MOST_STEPS, 4),
     *_of(np.int64, "facts options"), *_of(np.int64, "option_card", MOST_OPTIONS),

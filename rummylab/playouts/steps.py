@@ -26,6 +26,8 @@ _PLAIN = {
     "call": Step.CALL,
     "give": Step.GIVE,
 }
+#: The steps that lay out melds for the move that follows them.
+_PARTS = (Step.OPEN, Step.PUT)
 _ACTIONS: dict[int, str] = {step: action for action, step in _PLAIN.items()} | {Step.SHOW: "show"}
 
 
@@ -56,6 +58,14 @@ def _laying(melds: Sequence[Meld]) -> Iterator[StepRow]:
     for meld in melds:
         yield Step.OPEN, NO_CARD, meld.suit, meld.low
         yield from ((Step.PUT, card, 0, 0) for card in meld)
+
+
+def by_move(steps: Sequence[StepRow]) -> Iterator[Sequence[StepRow]]:
+    start = 0
+    for stop, row in enumerate(steps, 1):
+        if row[0] not in _PARTS:
+            yield steps[start:stop]
+            start = stop
 
 
 def to_move(steps: Sequence[StepRow], view: Knowledge) -> Move:
@@ -97,16 +107,13 @@ def replay(trace: Sequence[StepRow], match: Match, mover: int) -> None:
     if rules.deal.open_joker:  # a playout turns it first, and the engine after the hands
         pack.insert(seats * rules.hand_size(seats, match.standings.steps[0]), pack.pop(0))
     match.deal(deal(rules, match.standings, (mover - 1) % seats, pack))
-    steps: list[StepRow] = []
-    for index, row in enumerate(trace):
-        if row[0] in (Step.GOT, Step.RESHUFFLE):
-            continue
-        steps.append(row)
-        if row[0] not in (Step.OPEN, Step.PUT):
-            hand = match.hand
-            move = to_move(steps, hand.view(hand.pending[0][1]))
-            match.replay(move, _luck(trace[index:], hand.discards))
-            steps = []
+    places = [n for n, row in enumerate(trace) if row[0] not in (*_PARTS, Step.GOT, Step.RESHUFFLE)]
+    for place, steps in zip(
+        places, by_move([row for row in trace if row[0] < Step.GOT]), strict=True
+    ):
+        hand = match.hand
+        move = to_move(steps, hand.view(hand.pending[0][1]))
+        match.replay(move, _luck(trace[place:], hand.discards))
 
 
 def _luck(trace: Sequence[StepRow], discards: Sequence[int]) -> int | Cards | None:

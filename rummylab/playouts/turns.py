@@ -7,12 +7,14 @@ from math import cos, log, pi, sqrt
 from rummylab.machine_code import compiled, count_bits, inlined, inner
 from rummylab.playouts.state import (
     HASTY_DISCARD,
+    JOKER,
     NO_CARD,
     NOBODY,
     Ask,
     Ending,
     Playout,
     Step,
+    Task,
     Way,
     below,
     fraction,
@@ -143,12 +145,20 @@ def set_stock(game: Playout, size: int, shuffle: bool) -> None:
     can be compared on more nearly the same luck.
     """
     game.stock_size = game.stock_slots = size
+    at_random = shuffle and game.task != Task.PLAY_DEALT
     for seat in range(game.seats):
-        game.next_draw[seat] = seat * size // game.seats if shuffle else 0
-    if shuffle:
+        game.next_draw[seat] = seat * size // game.seats if at_random else 0
+    if at_random:
         for slot in range(size - 1, 0, -1):
             other = below(game, slot + 1)
             game.stock[slot], game.stock[other] = game.stock[other], game.stock[slot]
+    elif shuffle:
+        game.shuffled_used += size
+        if game.shuffled_used > game.shuffled_size:
+            game.ending = Ending.FAILED  # until Python has shuffled these cards too
+            return
+        for slot in range(size):
+            game.stock[slot] = game.shuffled[game.shuffled_used - size + slot]
 
 
 @inlined
@@ -189,6 +199,13 @@ def make_wild(game: Playout, rank: int) -> None:
         game.values[card] = game.values_by_rank[rank, card]
 
 
+@compiled
+def turn_open_joker(game: Playout, card: int) -> None:
+    trace(game, Step.GOT, card, NOBODY, 0)
+    turn_up(game, card)
+    make_wild(game, 0 if card == JOKER else card % 13)
+
+
 @inner
 def deal(game: Playout) -> None:
     """Deal from the stock, which holds the whole pack but any open joker, and begin."""
@@ -216,6 +233,7 @@ def exact_cut(game: Playout) -> int:
 def cut(game: Playout, seat: int, aim: int) -> None:
     error = game.cut_error * sqrt(-2 * log(fraction(game))) * cos(2 * pi * fraction(game))
     lifted = min(max(aim + round(error), 1), game.pack_size - 1)
+    lifted = game.lifted if game.task == Task.PLAY_DEALT else lifted
     trace(game, Step.GOT, NO_CARD, lifted, 0)
     if lifted == exact_cut(game):
         game.points[seat] += game.bonus_sign * game.cut_bonus
@@ -246,7 +264,7 @@ def _refill(game: Playout, buying: bool) -> None:
         trace(game, Step.RESHUFFLE, NO_CARD, int(shuffle), turned)
         set_stock(game, turned, shuffle)
         game.refills += 1
-        if game.fresh_upcard and not top_stays and turned > 1:
+        if game.fresh_upcard and not top_stays and turned > 1 and not game.ending:
             onto_the_pile(game, off_the_stock(game, game.mover))
             turn_up(game, top_card(game))
 

@@ -1,0 +1,100 @@
+"""A match's hands played by compiled bots, with the engine's own deals and luck.
+
+Only each hand's steps and score are kept. The referee makes the events from those steps when
+somebody first looks at them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rummylab.bots import Bot, simple
+from rummylab.bots.lineup import has_twin
+from rummylab.cards import Card
+from rummylab.engine.match import HandRecord, LazyHands, Match, Record
+from rummylab.engine.moves import Move
+from rummylab.engine.referee import judge
+from rummylab.engine.scoring import Line, Result
+from rummylab.playouts.packing import can_play
+from rummylab.playouts.runner import play_dealt
+from rummylab.playouts.state import DOWN, ENDING, ENDINGS, NOBODY, TURNS, WINNER, Step
+from rummylab.playouts.steps import by_move, to_move
+
+
+class CompiledHands:
+    def __init__(self, match: Match, bots: Sequence[Bot]) -> None:
+        rules, self._match = match.rules, match
+        self._possible = all(has_twin(bot, rules) for bot in bots) and can_play(rules, len(bots))
+        self._simple = sum(1 << seat for seat, bot in enumerate(bots) if bot is simple)
+        self._steps: dict[int, Any] = {}  # by the place in the match of each outline
+
+    def play_next(self) -> int:
+        """Deal a hand, and return how many turns it took. The engine finishes one left in play."""
+        match = self._match
+        if not self._possible or match.replays_a_hand:
+            match.deal()
+            return 0
+        before, position = match.standings, match.next_deal()
+        played = play_dealt(match.rules, before, position, match.luck, self._simple)
+        if played is None:
+            match.begin(position, None)
+            return 0
+        result, steps = played
+        if match.add(HandRecord(before, position, None, (), _scored(result, len(before.totals)))):
+            self._steps[len(match.finished) - 1] = steps
+        else:
+            match.begin(position, None)
+            _make_moves(match, steps, self._simple)
+        return result[TURNS]
+
+    @property
+    def record(self) -> Record:
+        record = self._match.record
+        if not self._steps:
+            return record
+        steps = np.concatenate(list(self._steps.values()))[:, 0]
+        moves = record.moves + int(np.count_nonzero((steps != Step.OPEN) & (steps != Step.PUT)))
+        built = partial(_in_full, record, self._steps, self._simple)
+        return record._replace(hands=LazyHands(record.hands, moves, built))
+
+
+def _scored(result: Sequence[int], seats: int) -> Result:
+    winner = None if result[WINNER] == NOBODY else result[WINNER]
+    lines = tuple(Line(seat, "", result[seat]) for seat in range(seats))
+    down = tuple(bool(result[DOWN] >> seat & 1) for seat in range(seats))
+    return Result(ENDINGS[result[ENDING]], winner, lines, down)
+
+
+def _in_full(record: Record, steps: Mapping[int, Any], simple_seats: int) -> list[HandRecord]:
+    hands = list(record.hands)
+    for place in steps:
+        match = Match(record.rules, record.players, record.seed, record.number, hands[place].before)
+        match.finished = hands[:place]
+        match.begin(hands[place].position, None)
+        _make_moves(match, steps[place], simple_seats)
+        after = hands[place + 1].before if place + 1 < len(hands) else record.standings
+        assert match.standings == after, "The playouts and the referee disagree."
+        hands[place] = match.finished[place]
+    return hands
+
+
+def _make_moves(match: Match, steps: Any, simple_seats: int) -> None:
+    hand = match.hand
+    for move_steps in by_move(steps.tolist()):
+        view = hand.view(hand.pending[0][1])
+        move = to_move(move_steps, view)
+        if move.action in ("defend", "arrange"):
+            move = simple(view)  # a playout only counts these cards, and lays none out
+        elif move.action in ("knock", "show") and simple_seats >> view.seat & 1:
+            # The same melds in the order that it lays them. Any other choice could score otherwise.
+            own = judge(view, simple(view))
+            move = own if _groups(move) <= _groups(own) else move
+        match.play(move)
+
+
+def _groups(move: Move) -> set[frozenset[Card]]:
+    return {frozenset(group.cards) for group in move.groups}
