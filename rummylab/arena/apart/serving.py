@@ -87,7 +87,11 @@ def _report_imports(parent: Connection) -> None:
         importing, ours, size = True, name.startswith("rummylab."), process.memory_info().rss
         parent.send(Doing("loading rummylab" if ours else "importing"))
         try:
-            return find_and_load(name, *more, **named)
+            module = find_and_load(name, *more, **named)
+            # Left alone, the machine code would load in the expert's first move, on the bot's time.
+            if ours and (loading := sys.modules.get("rummylab.machine_code.loading")):
+                loading._engine()  # noqa: SLF001
+            return module
         finally:
             parent.send(Doing("thinking", process.memory_info().rss - size if ours else 0))
             importing = False
