@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rummylab.cards import CARDS, Card, Cards, without
+from rummylab.cards import Card, Cards, without
 from rummylab.engine.events import Event, Place, Transfer
 from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.position import UNSEEN
