@@ -109,6 +109,7 @@ def play_and_check(rules, players, seed, tmp_path):
     assert game.winners
     game.log.save(tmp_path / "game.jsonl")
     assert rl.read_log(tmp_path / "game.jsonl").records == (game.record,)
+    (tmp_path / "game.jsonl").unlink()  # or the next game would keep it beside its own
     return game
 
 
