@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
@@ -246,9 +247,9 @@ def _is_another_match(new: Record, old: Record) -> bool:
     if not new.hands:
         return True
     was, now = old.hands[0], new.hands[0]
-    return was.position != now.position and any(
-        not b or a.move != b.move for a, b in zip(was.events, [*now.events, None], strict=False)
-    )
+    # In any order, since the hands at the end are told by seat, and the seats may have moved.
+    lost = Counter(e.move for e in was.events) - Counter(e.move for e in now.events)
+    return was.position != now.position and bool(lost)
 
 
 def _about_rescues(path: Path) -> str | None:
