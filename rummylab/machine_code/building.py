@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from functools import partial
 from inspect import isfunction, unwrap
 from itertools import count
 from pathlib import Path
@@ -29,7 +30,7 @@ from rummylab.machine_code.loading import Target
 WORD = ir.IntType(64)
 _PLAIN = {int: types.int64, bool: types.boolean, float: types.float64, type(None): types.void}
 #: All that the code may ask of the C library. Any other name would abort the process that loads it.
-C_FUNCTIONS = {"cos", "log", "exp", "exp2", "pow", "rint", "sqrt"}
+C_FUNCTIONS = {"cos", "log", "exp", "exp2", "pow", "rint", "sqrt", "printf"}
 
 
 def build(folder: Path, targets: list[Target]) -> None:
@@ -48,6 +49,7 @@ def _program(checks_bounds: bool) -> Any:
     """Every function in one module of LLVM's IR, which is the same for all 64-bit processors."""
     for file in loading.sources():
         import_module(".".join(file.relative_to(loading.PACKAGE.parent).with_suffix("").parts))
+    cgutils.do_boundscheck = partial(_check_index, cgutils.do_boundscheck)
     program, dispatchers = _gather_ir(), _hand_to_numba(checks_bounds)
     for function, dispatcher in dispatchers.items():
         *takes, gives = map(_numba_type, types_of(function))
@@ -98,6 +100,13 @@ def _hand_to_numba(checks_bounds: bool) -> dict[Callable[..., Any], Any]:
             elif plain and Path(plain.__code__.co_filename).as_posix().endswith(loading.SHARED):
                 stand_ins[plain] = register_jitable(forceinline=True, **options)(plain)
     return dispatchers
+
+
+def _check_index(check: Any, context: Any, builder: Any, index: Any, size: Any, *axis: Any) -> None:
+    """numba's own check does not say where it failed."""
+    with builder.if_then(builder.icmp_unsigned(">=", index, size), likely=False):
+        cgutils.printf(builder, f"Index %lld of %lld in {builder.function.name:.90}\n", index, size)
+    check(context, builder, index, size, *axis)
 
 
 def _numba_type(declared: Any) -> Any:

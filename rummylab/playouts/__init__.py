@@ -10,6 +10,6 @@ option    One thing that the policy could do, described by facts, which a small 
 world     One way in which the cards that a seat has not seen could lie.
 
 `turns.py`, `knock.py`, `show.py` and `go_out.py` mirror the engine's effects. `runner.py` is the
-way in from Python. Importing it compiles everything, or loads it from the disk cache. Compiled code
-checks no index: after a change, test it with NUMBA_BOUNDSCHECK=1 and an empty NUMBA_CACHE_DIR.
+way in from Python. Compiled code checks no index, so after a change run
+its tests with RUMMYLAB_CHECK_BOUNDS=1.
 """

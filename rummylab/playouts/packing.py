@@ -16,7 +16,8 @@ from rummylab.engine.hidden.imagining import Unknowns
 from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.standings import Standings
 from rummylab.melds.meld import can_be_natural
-from rummylab.optimiser.compiled import has_table, one_pack, records
+from rummylab.optimiser import MAX_CARDS
+from rummylab.optimiser.compiled import TABLE_CARDS, has_table, one_pack, records
 from rummylab.optimiser.mask import HOLDING, run_holdings
 from rummylab.playouts import table, turns
 from rummylab.playouts.state import (
@@ -39,6 +40,8 @@ NET = ("from_decision", "from_option", "from_hidden", "direct")
 NO_OPEN_JOKER, FAR_OFF = 13, 1000
 #: The nets know how far a seat has to go as points, so a step counts as so many.
 POINTS_A_STEP = 15
+#: By how a hand is won, the most cards in a hand that the compiled searches have room for.
+MOST_HELD = {"knock": TABLE_CARDS, "show": MAX_CARDS, "out": 60}
 _DECISIONS = {
     "cut": Ask.TO_CUT,
     "offer": Ask.TO_TAKE,
@@ -104,6 +107,7 @@ def write_rules(game: Any, rules: Rules, seats: int) -> None:
             game[name] = records.NO_LIMIT if value is None else number
     ending, match = rules.finish.ending, rules.match
     game["way"] = {"knock": Way.KNOCK, "show": Way.SHOW, "out": Way.GOING_OUT}[ending]
+    game["most_held"] = MOST_HELD[ending]
     game["seats"], game["has_contracts"] = seats, bool(rules.contracts)
     game["must_discard"], game["floats"] = rules.must_discard(), rules.floats
     game["bonus_sign"] = -1 if rules.lowest_wins else 1
@@ -266,7 +270,8 @@ def _write_queue(game: Any, pending: Sequence[tuple[str, int]]) -> None:
 def has_room(view: Knowledge) -> bool:
     """Whether a playout's record can hold this hand."""
     melds_fit = len(view.melds) < TRIAL and all(len(meld) < LONGEST_MELD for meld in view.melds)
-    return melds_fit and view.packs * 56 <= MOST_CARDS and len(view.duties.owed) < 8
+    hands_fit = max(view.counts) < MOST_HELD[view.rules.finish.ending]
+    return melds_fit and hands_fit and view.packs * 56 <= MOST_CARDS and len(view.duties.owed) < 8
 
 
 def _write_history(game: Any, view: Knowledge, late: int) -> list[Counter[Card]]:

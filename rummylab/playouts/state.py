@@ -64,7 +64,7 @@ WINNER, ENDING, TURNS, DOWN, FIRST, FED, RESULT_SIZE = range(SEATS, SEATS + 7)
 HEADS, FACTS, HIDDEN = 6, 40, 48
 #: How many numbers tell the critic, in training, how a seat's hand really stands.
 SECRETS = 4
-MOST_OPTIONS, MOST_PIECES, MOST_GAPS, MOST_STEPS = 64, 96, 12, 1 << 14
+MOST_OPTIONS, MOST_PIECES, MOST_PLACES, MOST_GAPS, MOST_STEPS = 64, 96, 31, 12, 1 << 14
 NOTED_DECISIONS, NOTED_OPTIONS = 1 << 14, 1 << 16
 
 
@@ -119,7 +119,7 @@ _RULES = [
     *_of(np.int64, "gin_bonus big_gin_bonus undercut_bonus tie_undercuts"),
     *_of(np.int64, "first_drop middle_drop wrong_show first_place last_place longest_run"),
     *_of(np.int64, "turns_corner buy_when_down penalty_cards call_discard opening_meld deal_show"),
-    *_of(np.int64, "blind_bonus pure_blind_bonus rotating"),
+    *_of(np.int64, "blind_bonus pure_blind_bonus rotating most_held"),
     *_of(np.int64, "survival one_deal"),  # a pool or own steps; a last deal that settles a match
     *_of(np.int64, "simple"),  # a mask of the seats that the simple bot plays
     *_of(np.int64, "parts whole_hand to_go", SEATS),  # `to_go`: points to the target or the limit
@@ -164,7 +164,7 @@ _WORK = [
     *_of(np.float64, "prospect one_wild_less one_wild_more"),
     *_of(np.float64, "comes lost", 53), *_of(np.float64, "set_comes", 13),
     *_of(np.float64, "unfilled impure", 16, MOST_GAPS),
-    *_of(np.float64, "enough", 32, MOST_GAPS + 2),
+    *_of(np.float64, "enough", MOST_PLACES + 1, MOST_GAPS + 2),
     # For fitting the net:
     *_of(np.int64, "learning hand_number noted_decisions noted_options"),
     *_of(np.int32, "noted", NOTED_DECISIONS, 5),

@@ -182,5 +182,8 @@ def open_meld(game: Playout, seat: int, suit: int, low: int) -> None:
 @inlined
 def put_in_meld(game: Playout, card: int) -> None:
     meld = game.melds + game.opened - 1
+    if game.meld_size[meld] == LONGEST_MELD:
+        game.ending = Ending.FAILED
+        return
     game.meld_cards[meld, game.meld_size[meld]] = card
     game.meld_size[meld] += 1

@@ -79,7 +79,11 @@ def as_expert(game: Playout, search: ExactSearch, decision: int, seat: int) -> N
 
 @inlined
 def decide(game: Playout, search: ExactSearch, decision: int, seat: int) -> None:
+    """With no steps planned, the playout fails."""
     game.steps = 0
+    # Before a draw, the policy tries the discard in the hand.
+    if game.count[seat] + (decision != Ask.TO_PLAY) > game.most_held:
+        return
     if not has(game.simple, seat) or decision not in (Ask.TO_PLAY, Ask.TO_DRAW, Ask.TO_TAKE):
         as_expert(game, search, decision, seat)
     elif decision == Ask.TO_PLAY:

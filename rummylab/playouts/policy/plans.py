@@ -23,6 +23,7 @@ from rummylab.playouts.state import (
     JOKER,
     MOST_GAPS,
     MOST_PIECES,
+    MOST_PLACES,
     NO_CARD,
     Playout,
     has,
@@ -75,7 +76,7 @@ def _look_ahead(game: Playout, seat: int, places: int) -> None:
             more, chance = more - chance, chance * expected / short
         game.enough[0, index] = max(more, 0)
     least = game.min_run
-    for count in range(1, min(places, 31) + 1):
+    for count in range(1, places + 1):
         if count % least:
             _add_gap(game, count - 1, count, LENGTHENS * game.packs * rate)
         else:
@@ -230,6 +231,7 @@ def _melding_plans(
 @inner
 def weigh_melding(game: Playout, seat: int, gone: int, places: int, extra: int) -> None:
     """The prospect of melding so many `places`, or up to `extra` more, with all but the `gone`."""
+    places = min(places, MOST_PLACES)  # a larger hand is planned in part
     _look_ahead(game, seat, places)
     game.extra = extra
     once, twice = game.held[seat] & ~gone | game.twice[seat] & gone, game.twice[seat] & ~gone
@@ -426,7 +428,8 @@ def weigh_contract(game: Playout, seat: int, cards: int) -> None:
         last_size = size
     game.gaps_after[parts] = 0
     for part in range(parts - 1, -1, -1):
-        game.gaps_after[part] = game.gaps_after[part + 1] + game.piece_gaps[game.part_start[part]]
+        first = min(game.part_start[part], MOST_PIECES - 1)
+        game.gaps_after[part] = game.gaps_after[part + 1] + game.piece_gaps[first]
     plain = ~game.wild_mask
     once, twice, thrice = (
         game.held[seat] & plain,
