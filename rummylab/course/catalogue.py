@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tomllib
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -55,8 +56,9 @@ def notebooks() -> list[Path]:
     return sorted(bundled("notebooks").glob("*.ipynb"))
 
 
-def lesson_names() -> list[str]:
-    return [module.name.replace("_", "-") for module in iter_modules(lessons.__path__)]
+@cache
+def lesson_names() -> tuple[str, ...]:
+    return tuple(module.name.replace("_", "-") for module in iter_modules(lessons.__path__))
 
 
 def walkthrough(name: str) -> Walkthrough:
@@ -93,10 +95,9 @@ def look_up(kind: str, name: str) -> Any:
 def listed(kind: str, only: str | None = None) -> dict[str, Any]:
     """Everything of a kind, or only one lesson's, which spares loading the others."""
     found: dict[str, Any] = {}
-    for module in iter_modules(lessons.__path__):
-        lesson = module.name.replace("_", "-")
+    for lesson in lesson_names():
         if only in (None, lesson):
-            loaded = import_module(f"{lessons.__name__}.{module.name}")
+            loaded = import_module(f"{lessons.__name__}.{lesson.replace('-', '_')}")
             items = loaded.EXERCISES if kind == "EXERCISES" else _walkthroughs_of(loaded)
             found |= {f"{lesson}/{key}": item for key, item in items.items()}
     return found

@@ -6,11 +6,13 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from rummylab.course import running
 from rummylab.course.exercise_widget import Exercise, Note, Unanswered
-from rummylab.course.running import Function, Overdue, is_unwritten, stopwatch, what_went_wrong
+from rummylab.course.running import Function, Overdue, stopwatch, what_went_wrong
+from rummylab.course.source import definition
 from rummylab.errors import RummyError
 from rummylab.melds.groups import Verdict
 
@@ -33,6 +35,17 @@ def code(
         return NO_ANSWER if is_unwritten(written) else judge(written)
 
     return Exercise(question, judge_function, answer, slip, hint, Note(why, code=source_of(answer)))
+
+
+def is_unwritten(function: Function) -> bool:
+    if found := definition(function):
+        return found.is_unwritten
+    # A plain Python prompt keeps no source. A blank function shows itself by ignoring its input.
+    with suppress(Exception, Overdue), stopwatch(running.SECONDS) as clock:
+        anything = [object() for _ in inspect.signature(function).parameters]
+        if inspect.isfunction(inspect.unwrap(function)):
+            return clock.call(function, *anything) is None
+    return False
 
 
 def read_function(function: object) -> Function:

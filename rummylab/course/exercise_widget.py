@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-import inspect
-import linecache
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rummylab.course.cells import globals_of, relied_on
 from rummylab.course.journal import Journal
+from rummylab.course.source import saved_form
 from rummylab.errors import RummyError
 from rummylab.melds.groups import Verdict
 from rummylab.ui.drawing.cards import text_html
+
+_NO_SOURCE = (
+    "Its source cannot be found, so it cannot be marked once it is handed in. "
+    "Write it with def, in an ordinary cell."
+)
 
 
 @dataclass(frozen=True)
@@ -70,13 +74,15 @@ class Exercise:
             return verdict
         facts: dict[str, object] = {"answer": _written_out(answer), "right": bool(verdict)}
         if callable(answer):
-            own, *others = _cells_behind(answer)
-            facts |= {"answer": own, "function": getattr(answer, "__name__", ""), "uses": others}
+            facts |= saved_form(answer, sys._getframe(1))  # noqa: SLF001 (public, for all its name)
+        if self.journal.in_lesson and self.journal.in_lesson.solution_seen:
+            facts["solution_seen"] = True
         earlier = self.journal.of("answer")
         # Running the lesson again is no new attempt.
-        if not earlier or not facts.items() <= earlier[-1].items():
+        if not earlier or not (facts | self.journal.heading).items() <= earlier[-1].items():
             self.journal.add("answer", **facts)
-        trouble = self.journal.trouble
+        lost = self.journal.is_saved and not facts["answer"]
+        trouble = _NO_SOURCE if lost else self.journal.trouble
         return replace(verdict, reason=f"{verdict.reason} {trouble}") if trouble else verdict
 
     def mark(self, answer: Any) -> Verdict:
@@ -103,7 +109,7 @@ class Exercise:
     def __repr__(self) -> str:
         return f"Exercise. {self.question}"
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: Any) -> Any:
         from rummylab.course.answer_box import AnswerBox
 
         return AnswerBox(self)._repr_mimebundle_(**options)
@@ -119,34 +125,3 @@ def _written_out(answer: object) -> str:
         groups = any(isinstance(part, list | tuple) or " " in str(part) for part in answer)
         return (" / " if groups else " ").join(map(_written_out, answer))
     return str(answer)
-
-
-def _cells_behind(function: Any) -> list[str]:
-    """The cell that made the function, and then the others that it relies on, last run first."""
-    own, *called = _sources(function, set())
-    inner = inspect.unwrap(function)
-    if not inspect.isfunction(inner):
-        return [own]
-    # IPython lists the cells that were run, which shows where imports and constants came from.
-    history = inner.__globals__.get("In")
-    run = list(map(str, history)) if isinstance(history, list) else []
-    names = {inner.__name__, *globals_of(inner.__code__)}
-    relied = [run[statement.cell] for statement in reversed(relied_on(run, names))]
-    cells: dict[str, str] = {}
-    for cell in [own, *relied, *called]:
-        cells.setdefault(cell.strip(), cell)
-    return list(cells.values())
-
-
-def _sources(function: Any, seen: set[object]) -> Iterator[str]:
-    """The whole cell that made the function, and then those of the reader's that it calls on."""
-    function = inspect.unwrap(function)
-    if not inspect.isfunction(function):
-        yield ""
-    elif function not in seen:
-        seen.add(function)
-        yield "".join(linecache.getlines(function.__code__.co_filename))
-        for name in sorted(globals_of(function.__code__)):
-            helper = function.__globals__.get(name)
-            if callable(helper) and getattr(helper, "__module__", None) == function.__module__:
-                yield from filter(None, _sources(helper, seen))

@@ -1,134 +1,140 @@
-"""Finding the answers in whatever students hand in: folders, journals and zips, whole or not."""
+"""Every file that a class handed in, through any folders and zips, with the answers that it has."""
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from io import BytesIO
-from pathlib import Path, PurePath
-from typing import TypeAlias
-from zipfile import Path as InZip
-from zipfile import ZipFile
+from pathlib import Path
+from typing import IO, NamedTuple, TypeAlias
+from zipfile import ZipFile, ZipInfo
 
-from rummylab.course.journal import Entry, read_entry, since_cleared
+from rummylab.course.journal import Entry, read_entry
 from rummylab.errors import RummyError
 from rummylab.records.files import read_errors
 from rummylab.ui.lesson_folder import PROGRESS
 
-Place: TypeAlias = Path | InZip
+Route: TypeAlias = tuple[str, ...]  # the folders and zips that lead to a file, and then its name
 
-_MOST_BYTES, _MOST_DEPTH = 50 * 10**6, 8
-#: What copying and handing in again add to a file's name.
-_PADDING = r"\(\d+\)|copy( of)?|final|v\d+|resubmi\w+|progress|rummylab.lessons|jsonl"
-#: A lessons' folder keeps its games and its cleared work in these. Neither counts.
-_NOT_ANSWERS = ("games", "earlier")
+_MOST_MB, _MOST_ZIP_MB, _MOST_ZIPS = 50, 1000, 8
+_UTF8_NAME = 0x800
+#: What systems and editors leave in a folder.
+_LITTER = re.compile(
+    r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__pycache__|\.ipynb_checkpoints|"
+    r"\.git(keep|ignore)?|\.venv"
+)
+_MEANT_AS_ANSWERS = re.compile(r"\.jsonl|\.(rar|7z|tar|t?gz)$", re.I)
+#: Blackboard names files by username, and gives the student's name in a receipt beside them.
+_RECEIPT, _RECEIVED_FROM = r".+_attempt_[\d-]+\.txt", r"Name: *(.+?) *\((.+?)\)"
 
 
-@dataclass
-class HandIn:
-    """A file or folder from one student. Its `entries` are those that they have not cleared."""
-
-    file: str
-    stem: str
-    entries: list[Entry] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+class File(NamedTuple):
+    route: Route
+    entries: tuple[Entry, ...] = ()
+    fault: str = ""  # why answers may have been lost
+    receipt: tuple[str, ...] = ()  # a student's name and username
 
     @property
-    def name(self) -> str:
-        """The file's name, less the words that are not the student's. There may be none left."""
-        lessons = sorted({entry["name"].partition("/")[0] for entry in self.entries}, reverse=True)
-        spelt = ("[ _-]?".join(map(re.escape, re.split("[ _-]", each))) for each in lessons if each)
-        padding = rf"(?<![^\W_])({'|'.join([*spelt, _PADDING])})(?![^\W_])|\(\d+\)$"
-        return re.sub(padding, "", self.stem, flags=re.I).strip(" _-.")
+    def shown(self) -> str:
+        return "/".join(self.route)
+
+    @property
+    def matters(self) -> bool:
+        return bool(self.entries or self.fault)
 
 
-def hand_ins(folder: Path) -> list[HandIn]:
-    """One for each thing in the folder, which may also be a zip of them or one student's work."""
-    with read_errors(folder):
-        folder.stat()
-        if (folder / PROGRESS).is_dir() and any(folder.glob("*.ipynb")):
-            places: list[Place] = [folder.resolve()]
-        elif folder.is_dir():
-            places = _inside(folder)
+def files_in(place: Path) -> list[File]:
+    """`place` is a folder, a zip or one file. A student's own gives its name to every route."""
+    with read_errors(place):
+        place.stat()
+        is_one = not place.is_dir() or ((place / PROGRESS).is_dir() and any(place.glob("*.ipynb")))
+        found = list(_on_disk(place, (place.resolve().name,) if is_one else ()))
+    # The rest of a lessons' folder is the lessons, and needs no remark.
+    homes = {f.route[:-2] for f in found if f.entries and f.route[-2:-1] == (PROGRESS,)} - {()}
+    found = [f for f in found if f.matters or not any(f.route[: len(h)] == h for h in homes)]
+    if not found:
+        raise RummyError(f"Nothing has been handed in: {place} is empty.")
+    return sorted(found, key=lambda file: file.route)
+
+
+def _on_disk(path: Path, route: Route) -> Iterator[File]:
+    if not path.is_dir():
+        yield from (
+            _read(route, lambda: path.open("rb"), zips=0) if path.is_file() else [File(route)]
+        )
+        return
+    try:
+        inside = [each for each in path.iterdir() if not _LITTER.fullmatch(each.name)]
+    except OSError as error:
+        if not route:
+            raise
+        yield File(route, fault=f"cannot be read ({error.strerror})")
+        return
+    if route and not inside:
+        yield File(route)
+    for each in inside:
+        if not each.is_symlink() or not path.resolve().is_relative_to(each.resolve()):  # no circle
+            yield from _on_disk(each, (*route, each.name))
+
+
+def _read(route: Route, opened: Callable[[], IO[bytes]], zips: int) -> Iterator[File]:
+    is_zip = route[-1].lower().endswith(".zip")
+    most = _MOST_ZIP_MB if is_zip else _MOST_MB
+    try:
+        with opened() as stream:
+            content = stream.read(most * 10**6 + 1)
+        if len(content) > most * 10**6:
+            yield File(route, fault=f"is over {most} MB, so was not read")
+        elif is_zip and zips == _MOST_ZIPS:
+            yield File(route, fault=f"is inside {zips} other zips, so was not read")
+        elif is_zip and content:
+            yield from _in_zip(route, ZipFile(BytesIO(content)), zips + 1)
         else:
-            places = _in_download(folder)
-    if not places:
-        raise RummyError(f"Nothing has been handed in: {folder} is empty.")
-    return [_hand_in(place) for place in places]
-
-
-def _in_download(file: Path) -> list[Place]:
-    try:
-        places = _inside(_unzipped(file.read_bytes()))
-    except Exception:  # then it is one hand-in, and reading it will say what is wrong
-        return [file]
-    while len(places) == 1 and places[0].is_dir() and places[0].name != PROGRESS:
-        places = _inside(places[0])
-    return [file] if any(place.name == PROGRESS for place in places) else places
-
-
-def _hand_in(place: Place) -> HandIn:
-    found = HandIn(place.name, place.name if place.is_dir() else PurePath(place.name).stem)
-    _search(place, found, depth=0)
-    if not found.problems and not found.entries:
-        found.problems.append(f"{place.name} holds no answers.")
-    return found
-
-
-def _search(place: Place, found: HandIn, depth: int) -> None:
-    name = place.name.lower()
-    try:
-        if depth > _MOST_DEPTH:
-            return
-        if place.is_dir() or name.endswith(".zip"):
-            for inner in _inside(place if place.is_dir() else _unzipped(_content(place))):
-                if name != PROGRESS or inner.name not in _NOT_ANSWERS:
-                    _search(inner, found, depth + 1)
-        elif name.endswith(".ipynb") and not depth:
-            raise RummyError(f"is a notebook, but answers are kept in the folder '{PROGRESS}'")
-        elif ".jsonl" in name or not depth:
-            _read_journal(place, found, alone=not depth)
-    except RummyError as error:
-        found.problems.append(f"{place.name} {error}.")
+            yield _file(route, content)
     except Exception as error:  # a damaged zip has many ways to fail
-        found.problems.append(f"{place.name} is cut off, or cannot be read ({error}).")
+        yield File(route, fault=f"is cut off, or cannot be read ({error})")
 
 
-def _read_journal(place: Place, found: HandIn, alone: bool) -> None:
-    content = _content(place)
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # saved again in Notepad
-        content = content.decode("utf-16", "replace").encode()
-    read = [read_entry(line) for line in content.splitlines() if line.strip()]
-    entries = [entry for entry in read if entry]
-    found.entries += since_cleared(entries)
-    # A folder may hold saved games too, which have the same ending and are no fault.
-    if not entries and (alone or PurePath(str(place)).parent.name == PROGRESS):
-        raise RummyError("is cut off, or is not a file of answers")
-    if entries and (lost := len(read) - len(entries)):
-        raise RummyError(f"is cut off or damaged: {lost} of its {len(read)} lines cannot be read")
-
-
-def _content(place: Place) -> bytes:
-    with place.open("rb") as stream:
-        content: bytes = stream.read(_MOST_BYTES + 1)
-    if not content.strip():
-        raise RummyError("is empty")
-    if len(content) > _MOST_BYTES:
-        raise RummyError(f"is over {_MOST_BYTES // 10**6} MB, so was not read")
-    return content
-
-
-def _unzipped(content: bytes) -> InZip:
+def _in_zip(route: Route, archive: ZipFile, zips: int) -> Iterator[File]:
     """It is read where it lies, so no name in it can write anywhere."""
-    archive = ZipFile(BytesIO(content))
-    archive.filename = "zip"  # without one, the paths inside cannot be written out
-    return InZip(archive)
+    members = [(_route_of(member), member) for member in archive.infolist()]
+    members = [each for each in members if not any(map(_LITTER.fullmatch, each[0]))]
+    folders = {inner[:depth] for inner, _ in members for depth in range(len(inner))}
+    if not members:
+        yield File(route)
+    for inner, member in members:
+        if not member.is_dir():
+            yield from _read(route + inner, partial(archive.open, member), zips)
+        elif inner not in folders:
+            yield File(route + inner)
 
 
-def _inside(folder: Place) -> list[Place]:
-    """What a folder holds, but for what systems and editors leave there."""
-    held: Iterator[Place] = folder.iterdir()
-    hidden = (".", "__", "Thumbs.db", "desktop.ini")
-    return sorted((p for p in held if not p.name.startswith(hidden)), key=lambda p: p.name)
+def _route_of(member: ZipInfo) -> Route:
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAME:  # a Mac writes UTF-8, and does not say so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+
+
+def _file(route: Route, content: bytes) -> File:
+    text = content.decode(json.detect_encoding(content.lstrip(b"\0")), "replace")
+    if re.fullmatch(_RECEIPT, route[-1]) and (sender := re.match(_RECEIVED_FROM, text)):
+        return File(route, receipt=sender.groups())
+    lines = [line for line in text.split("\n") if line.strip()]
+    entries = tuple(filter(None, map(read_entry, lines))) if '"did"' in text else ()
+    if entries:
+        lost = len(lines) - len(entries)
+        fault = f"is cut off or damaged: {lost} of its {len(lines)} lines cannot be read"
+        if route[-4:-2] == (PROGRESS, "earlier"):  # work that was cleared, but a solution was seen
+            seen = tuple(entry for entry in entries if entry["did"] == "solution")
+            return File((*route[:-3], route[-1]), seen)
+        return File(route, entries, fault if lost else "")
+    if not lines:
+        return File(route, fault="is empty" if re.search(r"\.(jsonl|zip)", route[-1], re.I) else "")
+    is_a_game = lines[0].startswith('{"rummylab":') or route[-4:-2] == (PROGRESS, "games")
+    meant = _MEANT_AS_ANSWERS.search(route[-1]) and not is_a_game
+    return File(route, fault="is cut off, or is not a file of answers" if meant else "")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from rummylab.course import catalogue, sheets
 from rummylab.course.exercise_widget import Exercise, Note
@@ -17,6 +17,12 @@ from rummylab.records.files import PathLike, path_of, replacing
 
 #: An exercise, the name of one of the course's, or a function from a student's seed to one.
 Setting: TypeAlias = Exercise | str | Callable[[str], Exercise]
+
+
+class Answered(NamedTuple):
+    key: str
+    exercise: Exercise
+    reworded: bool
 
 
 class Paper(dict[str, Exercise]):
@@ -64,17 +70,18 @@ class Homework:
 
         Answers are saved in one file to hand in, in `progress/` in the working folder.
         """
-        who = words_of(read_students([student])[0])
+        student = read_students([student])[0]
+        who, folder = words_of(student), Path.cwd()
         paper, stem = Paper(), "-".join([self.name, *who])
         paper.file = journal_file(Path(), stem)
         for key, given in self._set.items():
-            name = f"{self.name}/{key}"
-            if callable(given):
-                name += f"/{' '.join(who)}"
-            found = given(name) if callable(given) else given
-            if not isinstance(found, Exercise):
-                raise RummyError(f"{key} should be an exercise, not {found!r:.60}.")
-            paper[key] = replace(found, journal=Journal(Path.cwd(), name, stem), is_homework=True)
+            name = f"{self.name}/{key}" + (f"/{' '.join(who)}" if callable(given) else "")
+            found = _dealt(key, given, name)
+            in_lesson = Journal(folder, found.journal.name)
+            journal = Journal(
+                folder, name, stem, in_lesson, student=student, question=_asked(found)
+            )
+            paper[key] = replace(found, journal=journal, is_homework=True)
         return paper
 
     def sheets(self, students: Iterable[str], folder: PathLike = ".") -> tuple[Path, Path]:
@@ -102,3 +109,30 @@ class Homework:
 
     def __repr__(self) -> str:
         return f"Homework {self.name}: {', '.join(self._set)}. Open yours with .for_student(name)."
+
+
+def answered(homework: Homework, task: str, question: str) -> Answered | None:
+    """What a saved answer is to. Its `question` tells, if it has one, and otherwise its name."""
+    key, _, student = task.partition("/")[2].partition("/")
+    # The name that it was saved under is the seed that dealt it, whatever it is called now.
+    alike = {k: given for k, given in homework._set.items() if callable(given) == bool(student)}  # noqa: SLF001
+    named = _dealt(key, alike[key], task) if key in alike else None
+    if named and question in ("", _asked(named)):
+        return Answered(key, named, reworded=False)
+    dealt = ((other, _dealt(other, given, task)) for other, given in alike.items() if question)
+    if len(same := [(other, each) for other, each in dealt if _asked(each) == question]) == 1:
+        return Answered(*same[0], reworded=False)
+    return Answered(key, named, reworded=True) if named else None
+
+
+def _dealt(key: str, given: Exercise | Callable[[str], Exercise], seed: str) -> Exercise:
+    found = given(seed) if callable(given) else given
+    if not isinstance(found, Exercise):
+        raise RummyError(f"{key} should be an exercise, not {found!r:.60}.")
+    return found
+
+
+def _asked(exercise: Exercise) -> str:
+    """The question, with its choices and the cards that it shows."""
+    cards = re.findall(r' alt="(.*?)"', exercise.picture)
+    return " | ".join([exercise.question, *cards, *exercise.choices])

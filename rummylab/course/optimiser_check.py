@@ -15,11 +15,11 @@ from rummylab.course.puzzles import crowded_hand
 from rummylab.course.running import (
     BASE_CASE,
     Overdue,
-    does_nothing,
     stopwatch,
     watching_calls,
     what_went_wrong,
 )
+from rummylab.course.source import definition_of
 from rummylab.errors import RummyError
 from rummylab.melds.groups import Verdict
 from rummylab.optimiser import arrange, in_order, least_score
@@ -66,15 +66,16 @@ def check_optimiser(
 
     def is_unwritten() -> bool:
         """The lessons wrap a reader's function in another, so this looks at those it calls too."""
-        own: set[CodeType] = set()
+        names, own = getattr(function, "__globals__", {}), set[CodeType]()
 
         def note(frame: FrameType) -> None:
-            if frame.f_globals is getattr(function, "__globals__", None):
+            if frame.f_globals is names:
                 own.add(frame.f_code)
 
         with watching_calls(note):
             answer = reply(asked)
-        return answer is None and any(map(does_nothing, own))
+        found = (definition_of(code, names) for code in own)
+        return answer is None and any(each.is_unwritten for each in found if each)
 
     try:
         with stopwatch(limit) as clock:

@@ -1,16 +1,14 @@
-"""Running a reader's function, which may be unwritten, fail, or never finish."""
+"""Running a reader's function, which may fail or never finish."""
 
 from __future__ import annotations
 
 import ctypes
-import dis
-import inspect
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 Function = Callable[..., Any]
@@ -18,7 +16,6 @@ Function = Callable[..., Any]
 #: Of processor time, for one call. The lessons' solutions take hundredths of a second.
 SECONDS = 5.0
 _WAITING = 12  # a call that only waits is stopped after this many times as long
-_DO_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "POP_TOP", "RETURN_CONST", "RETURN_VALUE"}
 BASE_CASE = "If it calls itself, it needs a base case: a smallest input, which it answers at once."
 
 
@@ -68,19 +65,6 @@ def watching_calls(on_call: Callable[[FrameType], object]) -> Iterator[None]:
         yield
     finally:
         sys.setprofile(earlier)
-
-
-def is_unwritten(function: Function) -> bool:
-    """Whether the function's body is still only `...` or `pass`."""
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    return code is not None and does_nothing(code)
-
-
-def does_nothing(code: CodeType) -> bool:
-    steps = list(dis.get_instructions(code))
-    constants = [step.argval for step in steps if step.opname.endswith("_CONST")]
-    empty = all(constant is None or constant is ... for constant in constants)
-    return empty and all(step.opname in _DO_NOTHING for step in steps)
 
 
 def what_went_wrong(outcome: BaseException | None, seconds: float) -> str:

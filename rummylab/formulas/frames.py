@@ -27,11 +27,11 @@ class TextFrame(pd.DataFrame):
 
     def to_csv(
         self, path_or_buf: Any = None, *more: Any, columns: Any = None, **options: Any
-    ) -> Any:  # type: ignore[override]
+    ) -> Any:
         chosen = self if columns is None else self.loc[:, list(columns)]
         return with_text(chosen, _guarded).to_csv(path_or_buf, *more, **options)
 
-    def to_excel(self, excel_writer: Any, *more: Any, columns: Any = None, **options: Any) -> None:  # type: ignore[override]
+    def to_excel(self, excel_writer: Any, *more: Any, columns: Any = None, **options: Any) -> None:  # type: ignore[misc]
         chosen = self if columns is None else self.loc[:, list(columns)]
         if not isinstance(excel_writer, pd.ExcelWriter):
             opening = {name: options.pop(name, None) for name in _OPENING}
@@ -55,7 +55,7 @@ class TextFrame(pd.DataFrame):
         return None
 
 
-class TextSeries(pd.Series):  # type: ignore[type-arg]
+class TextSeries(pd.Series):
     """A column of a TextFrame."""
 
     @property
@@ -69,7 +69,7 @@ class TextSeries(pd.Series):  # type: ignore[type-arg]
     def to_csv(self, *given: Any, **options: Any) -> Any:
         return self.to_frame().to_csv(*given, **options)
 
-    def to_excel(self, *given: Any, **options: Any) -> None:
+    def to_excel(self, *given: Any, **options: Any) -> None:  # type: ignore[misc]
         self.to_frame().to_excel(*given, **options)
 
 
