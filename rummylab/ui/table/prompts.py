@@ -170,9 +170,6 @@ class Prompter:
     def _waiting(self) -> Prompt:
         turns = self.turns
         view = turns.view
-        if turns.held_up:
-            name = view.players[view.decider or 0]
-            return Prompt(f"{name} will play once it is compiled; you can arrange your cards.", [])
         if view.decision == "rejoin":
             return Prompt(
                 f"Wait while {view.players[view.decider or 0]} decides to rejoin or not.", []
