@@ -212,10 +212,7 @@ def game_at(record: Record, hand: int, moves: int) -> Game:
 
 def imagined(view: View, seed: int | None) -> Game:
     """See `View.imagine`, which documents the arguments."""
-    from rummylab.analysis import warming
-
-    with warming.playouts():
-        from rummylab.playouts.runner import likely_world
+    from rummylab.playouts.runner import likely_world  # late, as it brings numpy
 
     return Game.from_match(likely_world(view, read_seed(seed)))
 
