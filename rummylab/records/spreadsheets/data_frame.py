@@ -12,7 +12,7 @@ import pandas as pd
 
 from rummylab.formulas.frames import TextFrame
 from rummylab.records.dtypes import TEXT
-from rummylab.records.spreadsheets.worksheet import Row, Worksheet, letters
+from rummylab.records.spreadsheets.worksheet import Row, Worksheet, letters, listed
 
 _WHOLE = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,17})(?:\.0+)?")
 _DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
@@ -61,7 +61,7 @@ def typed(cells: Sequence[str], decimal: str = ".") -> pd.Series[Any]:
 def explained(frame: pd.DataFrame, tables: list[Worksheet], hands: int, whose: str) -> pd.DataFrame:
     """The frame, with a line on how it was read if that took any judgement.
 
-    A notebook shows the line. A script is warned of the most doubtful parts.
+    A notebook shows the line. A script is warned of any row that was left out.
     """
     frame = TextFrame(frame)
     sentences = [f"Read {hands:,} {'hand' if hands == 1 else 'hands'} {whose}"]
@@ -82,10 +82,3 @@ def explained(frame: pd.DataFrame, tables: list[Worksheet], hands: int, whose: s
         for doubt in (doubt for table in tables for doubt in table.warnings):
             warnings.warn(doubt, stacklevel=3)
     return frame
-
-
-def listed(things: Sequence[str], most: int) -> str:
-    *first, last = (
-        [*things[:most], f"{len(things) - most:,} more"] if len(things) > most else things
-    )
-    return f"{', '.join(first)} and {last}" if first else last

@@ -15,7 +15,6 @@ _IN_FIGURES = re.compile(r"(?<![\d/.:-])(\d{1,2}) ?([/.-]) ?(\d{1,2})(?![\d:])")
 _YEAR_FIRST = re.compile(r"\d{4}([/. -])\d{1,2}\1\d{1,2}|\d{8}$")
 _MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _SERIAL = re.compile(r"[2-7]\d{4}(\.\d+)?")  # a spreadsheet's count of days, 1954 to 2119
-_DAY_ZERO = dt.datetime(1899, 12, 30)
 
 
 def is_date(text: str) -> bool:
@@ -35,7 +34,10 @@ def read_dates(
     dates = {}
     for text, row in first_seen.items():
         try:
-            dates[text] = _read_date(unicodedata.normalize("NFKC", text), day_first, year)
+            if _SERIAL.fullmatch(text):
+                dates[text] = table.day_zero + dt.timedelta(seconds=round(float(text) * 86_400))
+            else:
+                dates[text] = _read_date(unicodedata.normalize("NFKC", text), day_first, year)
         except RummyError as error:
             raise table.fault(row, place, f"{quoted(text)} {error}") from None
     return dates
@@ -67,8 +69,6 @@ def _day_first(table: Worksheet, rows: dict[str, Row], place: int) -> bool:
 def _read_date(text: str, day_first: bool, year: int | None) -> dt.datetime:
     if len(text) > 80:
         raise RummyError("is too long to be a date.")
-    if _SERIAL.fullmatch(text):
-        return _DAY_ZERO + dt.timedelta(seconds=round(float(text) * 86_400))
     figures = _figures(text)
     try:
         # dateutil fills in whatever is missing, so two different fillings expose the gaps.

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
+from operator import sub
 
 from rummylab.records.spreadsheets.arguments import Answers
 from rummylab.records.spreadsheets.numbers import number_in
 from rummylab.records.spreadsheets.score_columns import ScoreColumns, ask_for_players
 from rummylab.records.spreadsheets.score_rows import ScoreRow
-from rummylab.records.spreadsheets.totals import wrong_total_column, wrong_total_row
+from rummylab.records.spreadsheets.totals import wrong_total, wrong_total_column
 from rummylab.records.spreadsheets.vocabulary import OUR_OWN, score_word
 from rummylab.records.spreadsheets.worksheet import folded, quoted
 
@@ -49,7 +50,7 @@ def settle_words(columns: ScoreColumns, rows: list[ScoreRow], answers: Answers) 
     def fits(charges: tuple[int, ...]) -> bool:
         for line, player, meaning in said:
             line.points[player] = charges[meanings.index(meaning)]
-        return not (wrong_total_row(columns, rows) or wrong_total_column(columns, rows))
+        return not (wrong_total(columns, rows) or wrong_total_column(columns, rows))
 
     options = list(product(*choices))
     if len(options) > 1:
@@ -99,7 +100,8 @@ def settle_gaps(columns: ScoreColumns, hands: list[ScoreRow], blanks: str | None
     full = {key for key, hand in scores.items() if 0 not in hand} - {
         (n.match, n.hand) for n, _ in gaps
     }
-    open_gaps = [(n, p) for n, p in gaps if (n.match, n.hand) in unwon and p in players]
+    open_gaps = [(n, p) for n, p in gaps if (n.match, n.hand) in unwon]
+    open_gaps = [(n, p) for n, p in open_gaps if p in players or n.text(p)]
     moves_round = len({p for _, p in open_gaps}) > 1 and len(full) < len(unwon - full)
     if blanks is None and (lone or (open_gaps and (not full or moves_round))):
         line, player = (lone or open_gaps)[0]
@@ -133,41 +135,57 @@ def check_players(columns: ScoreColumns, rows: list[ScoreRow]) -> None:
     for place in range(len(table.keys)) if columns.players else ():
         if place in columns.labels or place in columns.totals or not table.headings[place]:
             continue
-        cells = [number_in(line.row.cells[place]) for line in hands]
-        if not any(cells):
+        rows_of = [(line.row, number_in(line.row.cells[place])) for line in hands]
+        if not (row := next((row for row, number in rows_of if number), None)):
             continue
-        theirs = [cell or 0 for cell in cells]
-        others = [
-            [n for p, n in line.points.items() if line.cells[p][1] != place] for line in hands
-        ]
-        row = next(line.row for line, cell in zip(hands, cells, strict=True) if cell)
+        others = [{p: n for p, n in h.points.items() if h.cells[p][1] != place} for h in hands]
+        written = [number for _, number in rows_of]
         if place not in columns.used:
-            if len(columns.players) == 1 or _completes(theirs, others):
+            if len(columns.players) == 1 or _completes([cell or 0 for cell in written], others):
                 raise ask_for_players(columns, row, place, "looks like a score")
         elif len(totalled) > 1 and place not in totalled:
             raise ask_for_players(columns, row, place, "is in a column that has no total")
-        elif len(columns.players) > 2 and len(hands) > 3 and _unlike_scores(theirs, others):
+        elif len(columns.players) > 2 and _unlike_scores(columns, place, hands, others):
             raise ask_for_players(columns, row, place, "and the numbers below are unlike scores")
 
 
-def _completes(column: list[float], others: list[list[int]]) -> bool:
+def _completes(column: list[float], others: list[dict[str, int]]) -> bool:
     """Whether each hand has one winner with this column, and some hand has none without it."""
-    pairs = list(zip(column, others, strict=True))
+    pairs = list(zip(column, map(dict.values, others), strict=True))
     one_zero = all([own, *rest].count(0) == 1 for own, rest in pairs)
     one_scorer = all(sum(map(bool, [own, *rest])) == 1 for own, rest in pairs)
     return 0 in column and (one_zero or one_scorer)
 
 
-def _unlike_scores(column: list[float], others: list[list[int]]) -> bool:
-    """Whether it never wins, and keeps to ranks, to one level, to counting or to the row's sum."""
-    sizes = [abs(points) for rest in others for points in rest if points]
-    ranks = 0 < min(column) <= max(column) <= 13 and sum(sizes) > 13 * len(sizes)
-    counts = all(new == old + 1 for old, new in pairwise(column))
-    charged = max(column) in (20, 25, 40, 80)  # someone may well drop every hand
-    level = (
-        len(column) > 4
-        and 0 < max(column) <= 1.2 * min(column)
-        and all(0 in rest for rest in others)
+def _unlike_scores(
+    columns: ScoreColumns, place: int, hands: list[ScoreRow], others: list[dict[str, int]]
+) -> bool:
+    """Whether no hand needs it for a winner, and it is like a rank, a count or a sum of others."""
+    won = all(0 in line.points.values() for line in hands)
+    written, beside = [], []
+    for line, rest in zip(hands, others, strict=True):
+        if len(rest) < len(line.points):
+            number = number_in(line.row.cells[place])
+            scores = any(n for player, n in line.points.items() if player not in rest)
+            if (number is None or not any(rest.values())) if scores else won > (0 in rest.values()):
+                return False  # it wins, or has a word such as Drop
+            if number is not None:
+                written.append(number)
+                beside.append(rest)
+    if not written:
+        return False
+    low, high = min(written), max(written)
+    sizes = [abs(points) for rest in others for points in rest.values() if points]
+    if 0 < low <= high <= 13 and sum(sizes) > 13 * len(sizes) and beside[0] is others[0]:
+        return True
+    if len(written) < 2 or (low == high and any(high in usual for usual in _CHARGES.values())):
+        return False  # someone may well drop every hand
+    weeks = place == columns.scores[0].place and all(0 <= b - a <= 7 for a, b in pairwise(written))
+    each = [[rest.get(player, 0) for rest in beside] for player in beside[0]]
+    sums = [[sum(rest.values()) for rest in beside]]
+    sums += [list(map(sub, *each))] if len(each) == 2 else []
+    worked = any(
+        list(map(abs, series)) == list(map(abs, written))
+        for series in [*sums, *map(accumulate, sums + [e for e in each if e != written])]
     )
-    sums = all(own == sum(rest) for own, rest in zip(column, others, strict=True))
-    return all(column) and (ranks or counts or sums or (level and not charged))
+    return weeks or worked or high - low < len(written)

@@ -27,7 +27,7 @@ from rummylab.records.spreadsheets.dates import read_dates
 from rummylab.records.spreadsheets.loading import load
 from rummylab.records.spreadsheets.numbers import is_gap, is_number, number_in
 from rummylab.records.spreadsheets.spaced_text import parted_by_spaces
-from rummylab.records.spreadsheets.worksheet import Row, Worksheet, key_of, letters, quoted
+from rummylab.records.spreadsheets.worksheet import Row, Worksheet, key_of, letters, listed, quoted
 from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 
@@ -45,8 +45,9 @@ def read_hands(
     year: int | None = None,
     encoding: str | None = None,
     skip: Addresses = None,
+    hidden: bool | None = None,
 ) -> pd.DataFrame:
-    """A row a hand, from a text, Excel or Parquet file. `hand` is in the standard notation.
+    """A row a hand, from text, a workbook or Parquet. `hand` is in the standard notation.
 
     The file's other columns follow. `path` is a file's name or an open file. With `variant`, a
     hand that its packs cannot deal is refused. The other arguments settle what a file leaves open,
@@ -54,14 +55,17 @@ def read_hands(
 
     `column` names the column of cards, by its heading or its letter, or lists those that make up
     one hand. `sheet` names a worksheet, or several in a list, or all with "*". `skip` leaves out
-    rows, columns or cells, as in [4, "D", "May!D4"]. `day_first` says whether 3/4 is the third of
-    April, and `year` is for dates that have none. `encoding` names a text file's, such as "cp1251".
+    rows, columns or cells, as in [4, "D", "May!D4"], and `hidden` says whether to read those that
+    a workbook hides. `day_first` says whether 3/4 is the third of April, and `year` is for dates
+    that have none. `encoding` names a text file's, such as "cp1251".
     """
     answers = Answers(None if variant is None else rules_of(variant), day_first, year)
     named = [] if column is None else arguments.names_in(column, "column")
-    skipped = arguments.addresses_in(skip, "skip")
-    tables = [_in_columns(table).without(skipped) for table in load(path, encoding)]
-    tables = arguments.chosen_sheets(tables, sheet, _fit)
+    tables = [_in_columns(table) for table in load(path, encoding, across=False)]
+    if sheet is None:  # an exported log has cards on its other worksheets too
+        ours = [t for t in tables if t.shown and key_of(t.sheet or "") == "hands" and _fit(t)]
+        tables = ours or tables
+    tables = arguments.chosen_cells(tables, sheet, skip, hidden, _fit, bool(named))
     frames = [_frame(_with_headings(table, named), named, answers) for table in tables]
     frame = data_frame.joined(tables, frames)
     sizes = [len(re.findall(r"(?<![\w=])(?:\w[cdhs]|X)\b", hand)) for hand in frame["hand"]]
@@ -106,9 +110,7 @@ def _first_hand(table: Worksheet) -> int | None:
 
 
 def _fit(table: Worksheet) -> Fit:
-    if _first_hand(table) is None:
-        return Fit.NONE
-    return Fit.PLAINLY if key_of(table.sheet or "") == "hands" else Fit.PERHAPS
+    return Fit.NONE if _first_hand(table) is None else Fit.PLAINLY
 
 
 def _with_headings(table: Worksheet, named: list[str]) -> Worksheet:
@@ -129,11 +131,16 @@ def _with_headings(table: Worksheet, named: list[str]) -> Worksheet:
     if not headers and first and (_width(above[-1]) > 1 or _width(table.rows[first]) == 1):
         headers = [first - 1]
     for row in table.rows[: headers[-1] + 1 if headers else first]:
-        cards = [key_of(cell) for cell in row.cells if _card_count(cell)]
-        if not all(
-            _is_part(key) or {*key.split()} <= words.NOT_HELD | words.PARTS for key in cards
-        ):
-            table.note("Took a row with cards for a title or headings", row, warn=True)
+        for place, cell in enumerate(row.cells if not named else ()):
+            key = key_of(cell)
+            known_word = _is_part(key) or {*key.split()} <= words.NOT_HELD | words.PARTS
+            if _card_count(cell) and not known_word:
+                raise table.fault(
+                    row,
+                    place,
+                    f"{quoted(cell)} looks like cards, but is in a title or among the headings. "
+                    f"Leave it out with {table.skip(row, place)}, or name the hand's column=.",
+                )
     if headers:
         return table.under(headers[-1])
     return replace(table, rows=table.rows[first:], headings=[""] * len(table.rows[0].cells))
@@ -196,6 +203,14 @@ def _hand_columns(table: Worksheet) -> list[int]:
         doubtful = held if hand[0] in parts else several + after + [p for p in held if p in parts]
     else:  # a card to a column, under headings that say nothing
         hand, doubtful = held if len(held) > 6 else held[:1], held
+    # In "Asha: As,2s,3s" a card has stuck to the text beside it.
+    beside = [p for p in (hand[0] - 1, hand[-1] + 1) if 0 <= p < len(keys) and not keys[p]]
+    for place in beside if len(hand) > 1 else ():
+        for row in table.rows:
+            parts_of_cell = re.findall(r"[^\s\"':{}\[\]()]+", cell := row.cells[place])
+            if not _cards(cell) and any(map(_has_suit, parts_of_cell)):
+                answer = f"Give it a cell of its own, or pass {table.skip(None, place)}."
+                raise table.fault(row, place, f"{quoted(cell)} has a card in it. {answer}")
     for place in doubtful:
         if place not in hand:
             raise _ask_for_columns(table, hand, sorted({*hand, *doubtful}), place)
@@ -278,7 +293,7 @@ def _frame(table: Worksheet, named: list[str], answers: Answers) -> pd.DataFrame
         raise RummyError(f"{table.name} has headings, but no hands under them.")
     if len(places) > 1 or table.keys[places[0]] not in words.CARDS:
         names = [quoted(_name(table, place)) for place in places]
-        table.note(f"Took the cards from {data_frame.listed(names, 6)}")
+        table.note(f"Took the cards from {listed(names, 6)}")
     single = all(_card_count(row.cells[place]) < 2 for row in rows for place in places)
     merged = not all(table.keys[place] for place in places)
     groups: list[list[int]] = []

@@ -29,8 +29,9 @@ class NoHeadings(RummyError):
 
 def under_headings(sheet: Worksheet, players: Sequence[str]) -> Worksheet:
     """The worksheet below its headings, with its hands running down."""
+    sheet = _with_headings_in_one_row(sheet)
     header = _header(sheet)
-    table = _with_second_header(sheet.under(header))
+    table = sheet.under(header)
     for row in sheet.rows[:header]:
         _account_for_title(sheet, row)
     names = _names_down(table, players)
@@ -86,9 +87,8 @@ def _header(sheet: Worksheet) -> int:
         )
         if candidates and _scores_in(row) > 1:
             break
-        if named and any(scores) and not _is_units(row):
-            rank = 2 if _is_units(rows[place + 1]) else min(scores[0], 2)
-            candidates.append((rank, labelled, place))
+        if named and any(scores) and not all(score_word(c) or is_gap(c) for c in cells):
+            candidates.append((min(scores[0], 2), labelled, place))
         elif values > 1 and len(cells) > 2 and key_of(cells[0]) in words.HAND and any(scores):
             return place  # players known by their numbers
     if not candidates:
@@ -112,38 +112,70 @@ def _check_even(sheet: Worksheet) -> None:
 
 
 def _scores_in(row: Row) -> int:
-    """How many cells hold a score. "Game" and "D" count only in the company of one."""
+    """How many cells hold a score. "Game" and "D" count only in company."""
     numbers, said = sum(map(is_number, row.cells)), sum(bool(score_word(c)) for c in row.cells)
     only_words = said == sum(not is_gap(cell) for cell in row.cells)
-    return numbers + said if numbers or only_words else 0
+    return numbers + said if numbers or only_words or said > 1 else 0
 
 
-def _is_units(row: Row) -> bool:
-    return all(_UNITS.fullmatch(key_of(cell)) for cell in row.cells)
+def _with_headings_in_one_row(sheet: Worksheet) -> Worksheet:
+    """Join names to a row such as Score, Total, Score, Total, and drop a row of units."""
+    rows = sheet.rows[:1]
+    for row in sheet.rows[1:]:
+        if sum(map(is_number, rows[-1].cells)) > 1:
+            rows.append(row)
+        elif headings := _joined(rows[-1].cells, row.cells):
+            rows[-1] = Row(row.number, headings)
+        elif not all(_UNITS.fullmatch(key_of(cell)) for cell in row.cells):
+            rows.append(row)
+    return replace(sheet, rows=rows)
 
 
-def _with_second_header(table: Worksheet) -> Worksheet:
-    """Join a row of units, or of "score" and "total" under each name, to the headings."""
-    if not table.rows or not _is_units(table.rows[0]):
-        return table
-    headings, name = [], ""
-    for heading, below in zip(table.headings, table.rows[0].cells, strict=True):
-        name = heading or name
-        headings.append(f"{name} total" if is_total(below) else name if below else heading)
-    return replace(table, headings=headings, rows=table.rows[1:])
+def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """One row of headings, if the lower row repeats itself once for each name in the upper."""
+    keys, counts = list(map(key_of, lower)), Counter(lower)
+    places = [place for place, cell in enumerate(lower) if cell and counts[cell] > 1]
+    names = list(dict.fromkeys(upper[place] for place in places if upper[place]))
+    block = list(dict.fromkeys(keys[place] for place in places))
+    if len(names) < 2 or [keys[place] for place in places] != block * len(names):
+        return []
+    scores = [key for key in block if key in words.POINTS]
+    totals = [key for key in block if is_total(key) or key in ("running", "cum", "tot")]
+    games = [key for key in block if re.fullmatch(r"(?:g|game)? ?[123]|i{1,3}", key)]
+    under_games = len(names) == 3 and all(map(HAND_LABEL.fullmatch, names))
+    under_games &= len(block) > 1 and all(is_name(key) and not score_word(key) for key in block)
+    if {*block} & {*words.PLAYER} or not (scores or totals or len(games) == 3 or under_games):
+        return []
+    own = scores or (block if len(block) == 1 else [key for key in block if key not in totals])
+    labels = {*words.HAND, *words.MATCH, *words.DATE}
+    headings = [
+        b if not a or key in labels else a for a, b, key in zip(upper, lower, keys, strict=True)
+    ]
+    for n, place in enumerate(places):
+        name, key = names[n // len(block)], keys[place]
+        if not (scores or totals or games):
+            headings[place] = lower[place]
+        elif own == [key]:
+            headings[place] = name
+        else:
+            headings[place] = f"{name} {'total' if key in totals else lower[place]}"
+    return headings
 
 
 def _account_for_title(sheet: Worksheet, row: Row) -> None:
+    """A title may hold a year or a stake, but numbers side by side could be a hand."""
     numbers = [place for place, cell in enumerate(row.cells) if is_number(cell)]
-    if len(numbers) > 1 and not any(map(is_name, row.cells)):
-        raise sheet.fault(
-            row,
-            numbers[0],
-            f"{quoted(row.cells[numbers[0]])} is above the headings. Move the row below them, or "
-            f"leave it out with {sheet.skip(row)}.",
-        )
+    for one, other in pairwise(numbers):
+        side_by_side = not any(row.cells[one + 1 : other]) and not any(map(is_total, row.cells))
+        if side_by_side:
+            raise sheet.fault(
+                row,
+                one,
+                f"{quoted(row.cells[one])} is above the headings. Move the row below them, or "
+                f"leave it out with {sheet.skip(row)}.",
+            )
     if numbers:
-        sheet.note("Left out numbers above the headings", row, warn=len(numbers) > 1)
+        sheet.note("Left out numbers above the headings", row)
 
 
 def _is_label(text: str) -> bool:
@@ -194,6 +226,7 @@ def _names_down(table: Worksheet, players: Sequence[str]) -> int | None:
         enough = len(across) > 1 or key in (*words.PLAYER, *words.TEAM)
         enough &= counted or key in (*words.PLAYER, *words.TEAM, *words.HAND, *words.MATCH)
         named = 2 * len(cells) > max(len(table.rows), 2) and not any(map(_is_label, cells))
+        named &= 2 * sum(bool(score_word(c) or is_gap(c)) for c in cells) <= len(cells)
         if (
             enough
             and named

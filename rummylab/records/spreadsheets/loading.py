@@ -1,54 +1,56 @@
-"""From a CSV, TSV, Excel or Parquet file to tables of text."""
+"""From a text file, a workbook or a Parquet file to tables of text."""
 
 from __future__ import annotations
 
-import codecs
 import csv
 import datetime as dt
 import io
+import json
 import re
 import unicodedata
 import warnings
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
+from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
+from itertools import product
 from pathlib import PurePath
 from typing import Any
 
+import pandas as pd
+
+from rummylab.cards import plain
 from rummylab.errors import RummyError
 from rummylab.formulas import unguarded
 from rummylab.records.files import path_of
-from rummylab.records.spreadsheets.worksheet import Row, Unworked, Worksheet
+from rummylab.records.spreadsheets import workbooks
+from rummylab.records.spreadsheets.worksheet import Row, Unworked, Worksheet, letters
+from rummylab.records.text import text_in
 
 MOST_BYTES = 50_000_000  # also once unpacked
 MOST_ROWS = 1_048_576
 MOST_CELLS = 10_000_000
 MOST_COLUMNS = 2_000
 
-_MARKS = (
-    *((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32")),
-    *((codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16")),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
-_SAVE_AS = "Save it as .xlsx or CSV."
+_PACKED = {b"PK\x03\x04": "a workbook", b"\xd0\xcf\x11\xe0": "a workbook", b"PAR1": "Parquet"}
 
 
-def load(path: object, encoding: str | None = None) -> list[Worksheet]:
-    """Every sheet of the file that holds anything. Its contents decide the format, not its name."""
+def load(path: object, encoding: str | None = None, across: bool = True) -> list[Worksheet]:
+    """Every sheet of the file that holds anything. Its contents decide the format, not its name.
+
+    A merged cell fills the rows that it covers, and with `across` the columns too.
+    """
     name, data = _from_stream(path) if isinstance(path, io.IOBase) else _from_file(path)
     if isinstance(data, str):
-        data, encoding = data.encode(errors="surrogatepass"), "utf-8"
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise RummyError(f"{name} is an old .xls workbook, or has a password. {_SAVE_AS}")
-    if data.startswith((b"PK\x03\x04", b"PAR1")):
-        tables = _packed_tables(name, data)
+        tables = [_text_table(name, data.removeprefix("\ufeff"))]
+    elif data[:4] in _PACKED:
+        tables = _packed_tables(name, data, across)
     else:
-        tables = [_text_table(name, _decoded(name, data, encoding))]
+        tables = [_text_table(name, text_in(data, name, encoding))]
     if not any(table.rows for table in tables):
         raise RummyError(f"{name} is empty.")
     return [table for table in tables if table.rows]
@@ -59,7 +61,7 @@ def _from_file(path: object) -> tuple[str, bytes]:
     try:
         if not file.is_file():
             what = "is a folder, not a file" if file.is_dir() else "was not found"
-            raise RummyError(f"{file} {what}. Give the name of a CSV, TSV or .xlsx file.")
+            raise RummyError(f"{file} {what}. Give the name of a CSV file or a workbook.")
         _limit(file.name, file.stat().st_size, MOST_BYTES, "bytes")
         return file.name, file.read_bytes()
     except OSError as error:
@@ -102,27 +104,14 @@ def _tidy(text: str) -> str:
     return text.strip()
 
 
-def _decoded(name: str, data: bytes, encoding: str | None) -> str:
-    marked = [code for mark, code in _MARKS if data.startswith(mark)][:1]
-    start = data[:2000]
-    if not marked and start.count(0) > len(start) / 4:
-        marked = ["utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"]
-    for code in [encoding] if encoding else marked or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(code)
-        except (LookupError, TypeError):
-            raise RummyError(f"encoding must be a name such as 'cp1251', not {code!r}.") from None
-        except ValueError:
-            continue
-        if not _CONTROL.search(text):
-            return text.removeprefix("\ufeff")
-    raise RummyError(
-        f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {_SAVE_AS} "
-        "If it is text, name its encoding, as in encoding='cp1251'."
-    )
-
-
 def _text_table(name: str, text: str) -> Worksheet:
+    if _CONTROL.search(text):
+        raise RummyError(f"{name} is not text, a workbook or Parquet. Save it as .xlsx or CSV.")
+    if _is_json(text):
+        raise RummyError(
+            f"{name} is JSON, not a table. Open a saved game with rl.load. Turn other JSON into a "
+            "table first, as with pd.read_json(file).to_csv('table.csv', index=False)."
+        )
     _limit(name, max(text.count("\n"), text.count("\r")), MOST_ROWS, "rows")
     lines = io.StringIO(text, newline="").readlines()
     lines = ["\n" if line.startswith("```") else line for line in lines]
@@ -137,6 +126,18 @@ def _text_table(name: str, text: str) -> Worksheet:
     parted &= bool(re.search(r"[;\t]|(?<!\d),|,(?!\d{3}\b)", text))  # 1,200 parts nothing
     typed = () if parted else [line.translate(_INVISIBLE) for line in lines]
     return Worksheet(name, rows, decimal="," if separator == ";" else ".", lines=typed)
+
+
+def _is_json(text: str) -> bool:
+    """Its commas would be taken for columns. One flat list of cards reads the same either way."""
+    if re.match(r"""[\s\[]*\{\s*(["']).*?\1\s*:""", text[:1000]):
+        return True
+    with suppress(ValueError, RecursionError):
+        items = json.loads(text) if text.lstrip().startswith("[") else ()
+        if any(not isinstance(item, str) or len(item) > 3 for item in items):
+            return True
+        return bool(items) and "\n" in text.strip()
+    return False
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[int, bool]:
@@ -166,86 +167,82 @@ def _records(name: str, lines: list[str], separator: str) -> Iterator[tuple[int,
         ) from None
 
 
-def _packed_tables(name: str, data: bytes) -> list[Worksheet]:
-    workbook = data.startswith(b"PK")
+def _packed_tables(name: str, data: bytes, across: bool) -> list[Worksheet]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl remarks on styles, which are not read
-            return _workbook_tables(name, data) if workbook else [_parquet_table(name, data)]
+            if data.startswith(b"PAR1"):
+                return [_parquet_table(name, data)]
+            return [_worksheet(name, grid, across) for grid in _grids(name, data)]
     except RummyError:
         raise
+    except MemoryError:
+        raise RummyError(f"{name} is too large: the limit is {MOST_CELLS:,} cells.") from None
     except Exception as error:  # damage surfaces from these libraries as almost any exception
-        kind = "an .xlsx workbook" if workbook else "a Parquet file"
-        raise RummyError(f"{name} is damaged, or is not {kind}. {_SAVE_AS}") from error
+        raise RummyError(
+            f"{name} is damaged, has a password, or is not {_PACKED[data[:4]]} that can be read. "
+            "Save it as .xlsx or CSV."
+        ) from error
 
 
-def _workbook_tables(name: str, data: bytes) -> list[Worksheet]:
+def _grids(name: str, data: bytes) -> Iterator[workbooks.Grid]:
+    if not data.startswith(b"PK"):
+        return workbooks.xls_grids(data)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _limit(name, sum(p.file_size for p in archive.infolist()), MOST_BYTES, "bytes unpacked")
-    sheets = _sheets(name, data, results=False)
-    if any(isinstance(c, Unworked) for rows in sheets.values() for _, row in rows for c in row):
-        for title, rows in _sheets(name, data, results=True).items():
-            for (_, typed), (_, results) in zip(sheets[title], rows, strict=True):
-                typed[:] = [
-                    cell if result is None else result
-                    for cell, result in zip(typed, results, strict=True)
-                ]
-    return [
-        Worksheet(name, _rows(name, ((n, [cell or "" for cell in row]) for n, row in rows)), title)
-        for title, rows in sheets.items()
-    ]
+        ods = "content.xml" in archive.namelist()
+    return workbooks.ods_grids(data, MOST_CELLS) if ods else workbooks.xlsx_grids(data)
 
 
-def _sheets(name: str, data: bytes, results: bool) -> dict[str, list[tuple[int, list[str | None]]]]:
-    """Each sheet's cells, with formulas as typed or as last worked out. None is an empty cell."""
-    from openpyxl import load_workbook
-
-    def read(cell: Any) -> str | None:
-        if cell.value is None:
-            return "" if cell.data_type == "str" else None  # a formula can give empty text
-        return Unworked(cell.value) if cell.data_type == "f" else _text_of(cell.value)
-
-    sheets: dict[str, list[tuple[int, list[str | None]]]] = {}
-    size = 0
-    with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results)) as book:
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs state them wrong
-            rows = sheets[sheet.title] = []
-            for number, cells in enumerate(islice(sheet.iter_rows(), MOST_ROWS + 1), 1):
-                size += len(cells) or 1
-                _limit(name, size, MOST_CELLS, "cells")
-                if cells:
-                    rows.append((number, [read(cell) for cell in cells]))
-                _limit(name, number, MOST_ROWS, "rows")
-    return sheets
+def _worksheet(name: str, grid: workbooks.Grid, across: bool) -> Worksheet:
+    lines: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for (row, place), value in grid.cells.items():
+        if text := _text_of(value):
+            lines[row][place] = text
+    used = {place for line in lines.values() for place in line}
+    width = max(used, default=0) + 1
+    _limit(name, width, MOST_COLUMNS, "columns")
+    _limit(name, width * len(lines), MOST_CELLS, "cells")
+    for rows, places in grid.merged:
+        own = lines.get(rows[0], {})
+        text = own.get(places[0], "")
+        # Merging also centres a title, and makes a row taller or a column wider.
+        if text and (len(own) > 1 or re.fullmatch(r"-?\d+", text)):
+            covered = used.intersection(places if across else places[:1])
+            for row, place in product(filter(lines.__contains__, rows), covered):
+                lines[row][place] = text
+    hidden = [str(row + 1) for rows in grid.hidden_rows for row in rows if row in lines]
+    hidden += [letters(p) for places in grid.hidden_columns for p in places if p in used]
+    kept = [Row(n + 1, [lines[n].get(p, "") for p in range(width)]) for n in sorted(lines)]
+    return Worksheet(name, kept, grid.title, grid.shown, frozenset(hidden), grid.day_zero)
 
 
 def _parquet_table(name: str, data: bytes) -> Worksheet:
     from pyarrow import parquet  # type: ignore[import-untyped]
 
-    file = parquet.ParquetFile(io.BytesIO(data))
-    about = file.metadata
+    about = parquet.read_metadata(io.BytesIO(data))
     _limit(name, about.num_rows, MOST_ROWS, "rows")
     _limit(name, about.num_rows * about.num_columns, MOST_CELLS, "cells")
     unpacked = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
     _limit(name, unpacked, MOST_BYTES, "bytes unpacked")
-    columns = file.read().to_pydict()
-    # pandas saves its index last. One with no name that only numbers the rows is not the user's.
-    for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())[::-1]:
-        if isinstance(index, str):
-            cells, unnamed = columns.pop(index), index.startswith("__index_level_")
-            if not unnamed or not all(isinstance(cell, int) for cell in cells):
-                columns = {"" if unnamed and "" not in columns else index: cells} | columns
-    rows = [columns, *zip(*columns.values(), strict=True)]
+    frame = pd.read_parquet(io.BytesIO(data), dtype_backend="numpy_nullable")
+    headings = list(frame.columns.get_level_values(-1))
+    # An index of numbers with no name only counts the rows.
+    index = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    index = [i for i in index if i.name not in headings and (i.name or i.dtype.kind not in "iu")]
+    columns = [*index, *(column for _, column in frame.items())]
+    rows = [[*(level.name for level in index), *headings], *zip(*map(plain, columns), strict=True)]
     return Worksheet(name, _rows(name, enumerate(([_text_of(v) for v in row] for row in rows), 1)))
 
 
 def _text_of(value: object) -> str:
-    if value is None:
+    if isinstance(value := plain(value), Unworked):
+        return value
+    if value is None or value is pd.NA or value != value:  # NaN and NaT
         return ""
     if isinstance(value, dt.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(value, float):
-        text = f"{value:.15g}"
+    if isinstance(value, float | Decimal):
+        text = f"{float(value):.15g}"
         return text + "0" if re.search(r"\.\d{3}$", text) else text  # 1.250 could mean 1250
     return _tidy(str(value))

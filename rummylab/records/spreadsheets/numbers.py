@@ -18,23 +18,33 @@ _NUMBER = re.compile(
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 _PLAIN = re.compile(r"[0-9]+(?:[.,][0-9]*)?(?:e[-+]?[0-9]+)?")
 _GAPS = {"", "-", "--", "---", "x", "n/a", "na", "dnp", "absent", "sat out"}
+_DEALER = re.compile(r"^[*†] ?| ?(?:[*†]|\((?:d|dealer)\))(?= ?\(|$)")
+_IN_BRACKETS = re.compile(r" ?[(\[]([-+]?[0-9][0-9.,]*)[)\]]$")
 
 
-def _plain(text: str) -> str:
+def _plain(text: str) -> tuple[str, str]:
+    """A cell without a dealer's mark, and apart from it the total in 25 (60)."""
     # Not for superscripts: 25² is a score with a footnote, not 252.
     wide = unicodedata.normalize("NFKC", text) if not re.search("[²³¹⁰-⁹]", text) else text
-    return wide.translate(_DASHES).lower()
+    plain = _DEALER.sub("", wide.translate(_DASHES).lower())
+    total = _IN_BRACKETS.search(plain, 1)
+    return (plain[: total.start()], total[1]) if total else (plain, "")
+
+
+@lru_cache(maxsize=4096)
+def total_beside(text: str) -> str:
+    return _plain(text)[1]
 
 
 @lru_cache(maxsize=4096)
 def is_gap(text: str) -> bool:
     """Whether the cell says that there is no score."""
-    return _plain(text) in _GAPS
+    return _plain(text)[0] in _GAPS
 
 
 @lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
-    found = len(text) < 40 and _NUMBER.fullmatch(_plain(text))
+    found = len(text) < 40 and _NUMBER.fullmatch(_plain(text)[0])
     return bool(
         found and (_PLAIN.fullmatch(found["digits"]) or _GROUPED.fullmatch(found["digits"]))
     )
@@ -43,7 +53,7 @@ def is_number(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def read_number(text: str, decimal: str = ".", thousands: str | None = None) -> float:
     """The number in a cell. `decimal` is only a hint, while `thousands` is the user's word."""
-    found = _NUMBER.fullmatch(_plain(text)) if is_number(text) else None
+    found = _NUMBER.fullmatch(_plain(text)[0]) if is_number(text) else None
     ends = found["sign"] + found["end"] if found else None
     if not found or ends not in ("", "+", "-", "()"):
         raise RummyError(f"{quoted(text)} is not a number.")
@@ -51,6 +61,12 @@ def read_number(text: str, decimal: str = ".", thousands: str | None = None) -> 
     if grouped := _GROUPED.fullmatch(digits):
         mark = grouped[1]
         alone = mark in ".," and len(re.findall("[.,]", digits)) == 1
+        # A spreadsheet parts thousands with a no-break space, and a typist parts numbers with any.
+        if mark == " " != thousands and re.search(r"\d \d", text):
+            raise RummyError(
+                f"{text!r} could be one number or several. Pass thousands=' ' if a space parts "
+                f"the thousands, or give its points with words={{{text!r}: ...}}."
+            )
         if alone and not thousands and mark == decimal:
             raise RummyError(
                 f"{text!r} could be a decimal or a number of thousands. Say which mark parts "

@@ -10,16 +10,14 @@ from statistics import fmean
 from rummylab.records.spreadsheets.arguments import Answers
 from rummylab.records.spreadsheets.score_columns import ScoreColumns
 from rummylab.records.spreadsheets.score_rows import ScoreRow
-from rummylab.records.spreadsheets.totals import wrong_total_row
+from rummylab.records.spreadsheets.totals import has_brackets, wrong_total
 from rummylab.records.spreadsheets.vocabulary import OUR_OWN, score_word
 
-# The odds on running totals that earn a question, by the number of hands. Two or three often rise
-# by chance, and over many hands true totals leave no doubt. In between, it pays to ask sooner.
-_ASK_IF_FEW, _ASK = {2: 300, 3: 10, 4: 2, 5: 1.5, 6: 1, 7: 3}, 10
-_WARN, _MENTION = 1 / 3, 1 / 20
+_ASK = 1 / 300  # the odds on running totals that earn a question
+_FREAK = 1000  # the odds against a loss that leaves just 0, or a hand in which all lose
 _SAY_WHICH = (
-    "Pass running_totals=True if they are running totals, or running_totals=False if each is "
-    "the score of one hand"
+    "Pass running_totals=True if each number is a total so far, or running_totals=False if each "
+    "is the score of one hand"
 )
 
 
@@ -66,25 +64,27 @@ def _odds(hands: list[ScoreRow]) -> float:
     """The odds that the numbers are running totals."""
     written, worked, steps = [], [], []
     for (_, player), lines in _by_player(hands).items():
-        scores = [line.points[player] for line in lines]
-        written += scores
+        written += [line.points[player] for line in lines]
         worked += _differences(player, lines)
-        steps += [(old, new) for old, new in pairwise(scores) if old]
+        steps += [(a.points[player], b.points[player], b) for a, b in pairwise(lines)]
     scorers = {player for line in hands for player, points in line.points.items() if points}
-    won = all(any(line.points.get(player) == 0 for player in scorers) for line in hands)
-    if written == worked or (won and any(new == 0 for _, new in steps)):
-        return 0  # it makes no difference, or the 0 moves about as a winner's does
-    if len(steps) < 2 and not any(old > 0 for old, _ in steps):
-        return 0
-    rises = sum(new > old > 0 for old, new in steps)
-    if rises and len(steps) > 3 and all(new >= old for old, new in steps) and _played(hands) > 2:
+    won = fmean(
+        len(line.points) == 1 < len(scorers) or 0 in map(line.points.get, scorers) for line in hands
+    )
+    won = max(won, all(0 in line.points.values() for line in hands) and len(scorers) == 1)
+    if written == worked or (won == 1 and any(abs(new) < abs(old) for old, new, _ in steps)):
+        return 0  # it makes no difference, or each hand has a winner and some number shrinks
+    starts = set(_fresh_starts(hands[1:]))
+    if all(new >= old or line in starts for old, new, line in steps) and 2 * len(starts) < len(
+        hands
+    ):
         return math.inf
     unit = math.gcd(*written)
-    return math.exp(min(_surprise(written, unit) - _surprise(worked, unit), 100))
-
-
-def _played(hands: list[ScoreRow]) -> int:
-    return len({(line.match, line.hand) for line in hands})
+    losers = Counter(line for old, new, line in steps if new < old)
+    zeros = any(new == 0 != old for old, new, _ in steps)
+    all_lose = any(count == len(line.points) > 1 for line, count in losers.items())
+    odds = math.exp(min(_surprise(written, unit) - _surprise(worked, unit), 100))
+    return odds / math.pow(_FREAK, (won > 0.5 and zeros) + all_lose)
 
 
 def check_not_running(columns: ScoreColumns, rows: list[ScoreRow], check_totals: bool) -> None:
@@ -94,21 +94,19 @@ def check_not_running(columns: ScoreColumns, rows: list[ScoreRow], check_totals:
     totals = [line for line in rows if line.kind == "total"]
     if OUR_OWN in table.keys or len(columns.totals) >= len(columns.scores):
         return  # the totals have columns of their own
-    if totals and not wrong_total_row(columns, rows):
+    if (totals or has_brackets(rows)) and not wrong_total(columns, rows):
         return
     last = {player: points for line in hands for player, points in line.points.items()}
     if totals and totals[-1].points.items() <= last.items():
         raise table.fault(totals[-1].row, None, f"the totals repeat the last hand. {_SAY_WHICH}.")
-    if totals and check_totals:
+    if (totals or has_brackets(rows)) and check_totals:
         return  # they fit neither reading, and that is the fault to report
     odds = _odds(hands)
     headed = all({"total", "cumulative"} & {*table.keys[p].split()} for p, _ in columns.scores)
-    if odds > _ASK_IF_FEW.get(_played(hands), _ASK) or (headed and odds):
-        why = "the heading says 'total'" if headed else "down to here the scores keep rising"
-        raise table.fault(hands[-1].row, None, f"{why}, as running totals would. {_SAY_WHICH}.")
-    if odds > _WARN or (odds > _MENTION and _played(hands) > 3):
-        doubt = f"The scores tend to rise, but were read as those of single hands. {_SAY_WHICH}"
-        table.note(doubt, warn=odds > _WARN)
+    if odds > _ASK or (headed and odds):
+        why = "the scores keep rising" if odds > 100 else "nothing shows that these are not totals"
+        why = "the heading says 'total'" if headed else why
+        raise table.fault(hands[-1].row, None, f"{why}. {_SAY_WHICH}.")
 
 
 def take_differences(columns: ScoreColumns, hands: list[ScoreRow], answers: Answers) -> None:
@@ -125,20 +123,17 @@ def take_differences(columns: ScoreColumns, hands: list[ScoreRow], answers: Answ
         for line, points in zip(lines, _differences(player, lines), strict=True):
             line.points[player] = points
     table.note("Took each hand's points from running totals")
-    for line in hands:
-        if len(line.points) > 1 and max(line.points.values()) < 0:
-            table.note("Every total falls. If a match begins, use new_matches=", line.row, True)
 
 
 def _fresh_starts(hands: list[ScoreRow]) -> list[ScoreRow]:
-    """The hands at which totals that had reached 100 drop back to the size of one hand."""
+    """The hands at which totals fall: all of them, or beside a 0, or as a night begins."""
     starts = []
     for before, line in pairwise(hands):
-        both = before.points.keys() & line.points.keys()
-        then, now = [before.points[p] for p in both], [line.points[p] for p in both]
-        follows = before.match == line.match and (line.hand or 0) > max(before.hand or 0, 2)
-        if follows and len(both) > 1 and max(then) >= 100 and max(now) < max(then):
-            all_fall = all(new < old for old, new in zip(then, now, strict=True))
-            if 3 * sum(now) < 2 * sum(then) and (all_fall or 0 in now or line.opens):
-                starts.append(line)
+        both = [player for player in line.points if not score_word(line.text(player))]
+        falls = [line.points[p] < before.points[p] for p in both if p in before.points]
+        follows = before.match == line.match and (line.hand or 0) > (before.hand or 0)
+        fresh = all(falls) or 0 in line.points.values() or line.night != before.night
+        won = before is not hands[0] or max(before.points.values()) >= 100 or all(falls)
+        if follows and won and any(falls) and fresh:
+            starts.append(line)
     return starts

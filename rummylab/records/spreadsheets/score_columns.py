@@ -6,8 +6,9 @@ A column of numbers that is none of these gets a question.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _WHO = ("player|name|who|opponent|p", "team|home|away", "winner|loser")
 _WHICH = r"(?: ?\d| [a-f])?"
 _POINTS = re.compile(rf"(?:(?:{'|'.join(_WHO)}){_WHICH} (?:s )?)?(?:points|score|pts){_WHICH}")
 _TOTAL_WORDS = {"total", "totals", "running", "cumulative", "cum", "sum", "so", "far"}
+_GAME = re.compile(r"^g(?:ame)? ?[123]\W+|[\s.(_-]*(?:\bg(?:ame)? ?)?[123]\)?$| I{1,3}$", re.I)
 _FILLERS = {"s", "points", "score", "pts", "hand", "round", "row", "game", "grand"}
 
 
@@ -47,6 +49,7 @@ class ScoreColumns:
     match: int | None = None
     date: int | None = None
     step: int | None = None
+    games: Mapping[str, tuple[str, int]] = field(default_factory=dict)  # Hollywood: whose, which
 
     @property
     def names(self) -> list[int]:
@@ -74,6 +77,12 @@ class ScoreColumns:
 
 def columns_of(sheet: Worksheet, players: Sequence[str]) -> ScoreColumns:
     table = under_headings(sheet, players)
+    if three := _three_games(table, players):
+        games = {f"{name} (game {game})": (name, game) for name, game in three.values()}
+        return _with_labels(ScoreColumns(table, list(map(Scoring, three, games)), games=games))
+    # Where a name is merged over two columns, the second must be its totals.
+    pairs = pairwise(["", *table.headings])
+    table = replace(table, headings=["" if a == b and _is_person(a) else b for a, b in pairs])
     scores = _listed(table, players) or _beside_names(table)
     columns = _with_labels(ScoreColumns(table, scores))
     if not scores:
@@ -87,6 +96,24 @@ def columns_of(sheet: Worksheet, players: Sequence[str]) -> ScoreColumns:
             )
         seen.add(folded(str(who)))
     return replace(columns, totals=_account_for_others(columns, bool(players)))
+
+
+def _three_games(table: Worksheet, players: Sequence[str]) -> dict[int, tuple[str, int]]:
+    """Hollywood's columns, three under each name, with the player and the game of each."""
+    places = defaultdict(list)
+    for place, heading in enumerate(table.headings):
+        if _is_person(name := _GAME.sub("", heading[:200])) and not _holds_names(table, place):
+            places[name].append(place)
+    threes = {name: three for name, three in places.items() if len(three) == 3}
+    if len(threes) < 2 or (players and {*map(folded, players)} != {*map(folded, threes)}):
+        return {}
+    games = {p: (name, game) for name, three in threes.items() for game, p in enumerate(three, 1)}
+    return dict(sorted(games.items()))
+
+
+def _is_person(heading: str) -> bool:
+    key = key_of(heading)
+    return is_name(heading) and key not in words.PLAYER and not words.is_of_the_game(key.split())
 
 
 def _holds_names(table: Worksheet, place: int) -> bool:
@@ -171,7 +198,7 @@ def _with_labels(columns: ScoreColumns) -> ScoreColumns:
             continue
         if date is None and all(map(is_date, cells)):
             date = place
-        elif hand is None and not columns.row_a_score and _counts_hands(table.keys[place], cells):
+        elif hand is None and not columns.row_a_score and _counts_hands(table, place, cells):
             hand = place
         else:
             break
@@ -200,18 +227,14 @@ def _game_is_a_hand(columns: ScoreColumns, place: int, date: int | None) -> bool
     return True
 
 
-def _counts_hands(key: str, cells: list[str]) -> bool:
+def _counts_hands(table: Worksheet, place: int, cells: list[str]) -> bool:
     """Whether a leading column, whatever its heading, just counts the rows."""
     counts = [int(found[1]) if (found := HAND_LABEL.fullmatch(cell)) else -1 for cell in cells]
-    if key:
-        known = words.is_of_the_game(key.split()) and key.split()[0] not in (
-            "sl",
-            "sr",
-            "s",
-            "serial",
-            "row",
-        )
-        return len(counts) > 2 and not known and counts == list(range(1, len(counts) + 1))
+    if key := table.keys[place]:
+        if sum(map(bool, table.keys[place:])) < 3:  # it would leave a player alone
+            return False
+        known = words.is_of_the_game(key.split()) and not re.match(r"(s[lr]?|serial|row)\b", key)
+        return len(counts) > 1 and not known and counts == list(range(1, len(counts) + 1))
     return counts[0] in (0, 1) and all(new in (1, old + 1) for old, new in pairwise(counts))
 
 
@@ -306,8 +329,6 @@ def _account_for_others(columns: ScoreColumns, listed: bool) -> list[int]:
                 raise ask_for_players(columns, row, place, "is not a number, so one player is left")
         elif said & _TOTAL_WORDS and said <= _TOTAL_WORDS | _FILLERS:
             totals.append(place)
-        elif not heading and columns.row_a_score and _beside_scores(columns, rows):
-            table.note(f"Did not count {quoted(rows[0].cells[place])}", rows[0], warn=True)
         elif not heading and not listed and not _is_index(columns, place):
             totals.append(place)  # nothing else that lacks a heading can be accounted for
         elif columns.names and not listed and (key in people or _more_points(columns, place)):
@@ -336,12 +357,6 @@ def _more_points(columns: ScoreColumns, place: int) -> bool:
     named = place - 1 not in columns.used and _holds_names(columns.table, place - 1)
     known = set(keys[place - 1].split()) & {"team", *words.PLAIN_WORDS}
     return named and not known and bool({*keys[place].split()} & {"points", "score", "pts"})
-
-
-def _beside_scores(columns: ScoreColumns, rows: list[Row]) -> bool:
-    """Whether a few numbers are in rows that have their one score already, so can be no one's."""
-    few = 4 * len(rows) <= len(columns.table.rows)
-    return few and all(is_number(row.cells[columns.scores[0].place]) for row in rows)
 
 
 def _is_index(columns: ScoreColumns, place: int) -> bool:

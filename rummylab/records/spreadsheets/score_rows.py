@@ -39,7 +39,7 @@ class ScoreRow:
     hand: int | None
     match: str
     day: Row | None  # the row that gave its date
-    opens: bool = False  # whether it starts a night: a new date or match, or a space above it
+    night: int  # goes up at a new date or match, and after a space
     date: dt.datetime | None = None
     points: dict[str, int] = field(default_factory=dict)
     cells: dict[str, tuple[Row, int]] = field(default_factory=dict)  # empty ones too
@@ -79,35 +79,38 @@ def read_rows(columns: ScoreColumns, usual: dict[str, str], answers: Answers) ->
     people, labels, names = _people(columns, answers), columns.labels, columns.names
     spacing = min((b.number - a.number for a, b in pairwise(table.rows)), default=1)
     rows: list[ScoreRow] = []
-    match, day, opens, above = "", None, False, 0
+    match, day, night, above, hand = "", None, 0, 0, 0
     matches: dict[str, str] = {}
     for row in table.rows:
-        opens, above = opens or row.number - above > spacing, row.number
-        kind = _kind(columns, row, labels, names, people, rows)
+        night, above = night + (row.number - above > spacing), row.number
+        kind = _kind(columns, row, labels, names, people)
+        if kind == "hand" and not names and answers.totals_row is None:
+            _check_not_extremes(columns, row, rows)
         if kind == "hand" and not names and (seated := _new_headings(columns, row)):
-            scores, opens = seated, True
+            scores, night = seated, night + 1
             table.note("Read new headings", row)
             continue
         if kind == "summary" or (kind == "hand" and _is_remark(columns, row, answers)):
             text = quoted(next(cell for cell in row.cells if cell))
             table.note(f"Left out {text}, which is not a hand", row, warn=True)
-            opens = True
+            night += 1
             continue
         if kind == "hand":
             if columns.match is not None and row.cells[columns.match] not in _DITTO:
                 before, match = match, _match(columns, row, columns.match, matches)
-                opens |= match != before
+                night += match != before
             date = "" if columns.date is None else row.cells[columns.date]
             if date not in _DITTO and (day is None or day.cells[columns.date or 0] != date):
-                day, opens = row, True
-        line = ScoreRow(row, kind, count_in(row, columns.hand), match, day, opens)
+                day, night = row, night + 1
+        if (number := count_in(row, columns.hand)) is not None:
+            night, hand = night + (number < hand), number
+        line = ScoreRow(row, kind, number, match, day, night)
         _read_scores(columns, line, scores, usual, answers)
         if not line.cells or not (line.points or row_a_score):
             if any(map(is_number, row.cells)):
                 table.note("Left out numbers with no scores beside them", row)
-            opens = True
+            night += 1
             continue
-        opens = False
         if row_a_score and rows and _same_hand(columns, rows[-1], line):
             rows[-1].points |= line.points
             rows[-1].cells |= line.cells
@@ -141,33 +144,11 @@ def _people(columns: ScoreColumns, answers: Answers) -> set[str]:
         rows[folded(row.cells[place])].append(row)
     for name, theirs in rows.items():
         numbered = columns.hand is None or any(count_in(row, columns.hand) for row in theirs)
-        if kind_of(name) == "hand" or OUR_OWN in table.keys or name in ("max", "min"):
-            plays = True
-        elif is_total(name):
-            someones = _owner(name) in rows.keys() - {""}
-            plays = numbered and len(theirs) > 1 and not someones and _seldom_adds_up(columns, name)
-            if plays:
-                table.note(
-                    f"Took {quoted(theirs[0].cells[columns.names[0]])} for a player", warn=True
-                )
-        else:  # one row at the foot is an average or the like
-            plays = len(theirs) > 1 or (numbered and theirs[0] is not table.rows[-1])
-        if plays:
+        # One row at the foot is an average or the like.
+        plays = len(theirs) > 1 or (numbered and theirs[0] is not table.rows[-1])
+        if OUR_OWN in table.keys or name in ("max", "min") or (plays and not is_total(name)):
             people.add(name)
     return people
-
-
-def _seldom_adds_up(columns: ScoreColumns, name: str) -> bool:
-    """Whether most rows under a name sum neither the rows since the last, nor all so far."""
-    since, so_far, adds_up = 0.0, 0.0, []
-    for _, cells in columns.table.rows:
-        points = number_in(cells[columns.scores[0].place]) or 0
-        if folded(cells[columns.names[0]]) == name:
-            adds_up += [points in (since, so_far)] if points else []
-            since = 0
-        elif not any(map(is_total, cells)):
-            since, so_far = since + points, so_far + points
-    return 2 * sum(adds_up) < len(adds_up)
 
 
 def _owner(label: str) -> str:
@@ -176,12 +157,7 @@ def _owner(label: str) -> str:
 
 
 def _kind(
-    columns: ScoreColumns,
-    row: Row,
-    labels: list[int],
-    names: list[int],
-    people: set[str],
-    above: list[ScoreRow],
+    columns: ScoreColumns, row: Row, labels: list[int], names: list[int], people: set[str]
 ) -> Kind:
     for place, cell in enumerate(row.cells):
         kind = "hand" if not cell or cell.isdigit() else kind_of(cell)
@@ -196,22 +172,24 @@ def _kind(
             if kind == "total" or not (numbered or place == columns.match):
                 return kind
         elif folded(cell) in people or key_of(cell) in ("max", "min"):
-            if not names and leads and not numbered and _repeats_extremes(row, above):
-                return "summary"
+            continue
         elif place in names or (kind == "total" and place == 0) or (labels_row and not numbered):
             return kind
     return "hand"
 
 
-def _repeats_extremes(row: Row, above: list[ScoreRow]) -> bool:
-    """Whether Max or Min heads the greatest or least scores, and is not the dealer."""
-    scores = defaultdict(list)
-    for line in above:
-        for player, points in line.points.items() if line.kind == "hand" else ():
-            scores[line.cells[player][1]].append(points)
-    extreme = min if "min" in map(key_of, row.cells) else max
-    repeated = all(number_in(row.cells[p]) == extreme(points) for p, points in scores.items())
-    return len(above) > 2 and repeated
+def _check_not_extremes(columns: ScoreColumns, row: Row, above: list[ScoreRow]) -> None:
+    """Max or Min may be the dealer, or may head the greatest or least scores."""
+    label = next(filter(None, row.cells))
+    extreme = {"max": max, "min": min}.get(key_of(label))
+    if not extreme or len(hands := [line for line in above if line.kind == "hand"]) < 2:
+        return
+    if all(
+        number_in(row.cells[place]) == extreme(line.points.get(str(who), 0) for line in hands)
+        for place, who in columns.scores
+    ):
+        answer = f"Pass {columns.table.skip(row)}, or totals_row=False if it is a hand."
+        raise columns.table.fault(row, None, f"{quoted(label)} may sum up the rows above. {answer}")
 
 
 def _new_headings(columns: ScoreColumns, row: Row) -> list[Scoring]:

@@ -15,8 +15,8 @@ import pandas as pd
 from rummylab.errors import RummyError
 from rummylab.records.dtypes import TEXT
 from rummylab.records.files import PathLike
-from rummylab.records.spreadsheets import arguments, data_frame, doubts, totals
-from rummylab.records.spreadsheets.arguments import Addresses, Answers, Fit, Sheets, check_choice
+from rummylab.records.spreadsheets import arguments, data_frame, doubts, hollywood, totals
+from rummylab.records.spreadsheets.arguments import Addresses, Answers, Fit, Sheets
 from rummylab.records.spreadsheets.headings import NoHeadings
 from rummylab.records.spreadsheets.loading import load
 from rummylab.records.spreadsheets.numbers import is_number
@@ -31,8 +31,15 @@ from rummylab.records.spreadsheets.score_rows import (
     spellings,
 )
 from rummylab.records.spreadsheets.spaced_text import parted_by_spaces
-from rummylab.records.spreadsheets.vocabulary import RUNNING
-from rummylab.records.spreadsheets.worksheet import Worksheet, folded, letters, quoted
+from rummylab.records.spreadsheets.vocabulary import RUNNING, SUMMARIES
+from rummylab.records.spreadsheets.worksheet import (
+    Worksheet,
+    folded,
+    key_of,
+    letters,
+    listed,
+    quoted,
+)
 from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 
@@ -48,14 +55,15 @@ def read_scores(
     blanks: Literal["zero", "absent"] | None = None,
     day_first: bool | None = None,
     year: int | None = None,
-    thousands: Literal[",", "."] | None = None,
+    thousands: Literal[",", ".", " "] | None = None,
     encoding: str | None = None,
     variant: str | Rules | None = None,
     words: Mapping[str, int | None] | None = None,
     new_matches: Addresses = None,
     skip: Addresses = None,
+    hidden: bool | None = None,
 ) -> pd.DataFrame:
-    """A row for each hand and player, from a text, Excel or Parquet score sheet.
+    """A row for each hand and player, from a score sheet in text, a workbook or Parquet.
 
     The columns are `hand`, `player` and `points`, with `match`, `date`, `step`, `bonus` and the
     sheet's other columns where it has them. `path` is a file's name or an open file. The other
@@ -67,15 +75,12 @@ def read_scores(
     False, totals need not add up. `blanks` is "zero" if a blank or a dash scored nothing, or
     "absent" if the player sat out. `variant` gives the rules that say what Drop or Full Count
     costs, and `words` gives any text its points, as in {"Drop": 25}, or None for sitting out.
-    `skip` leaves out rows, columns or cells, as in [4, "D", "May!D4"].
+    `skip` leaves out rows, columns or cells, as in [4, "D", "May!D4"]. `hidden` says whether to
+    read the rows, columns and worksheets that a workbook hides.
 
     `day_first` says whether 3/4 is the third of April, and `year` is for dates that have none.
-    `thousands` is the mark in 1,200 or 1.200. `encoding` names a text file's, such as "cp1251".
+    `thousands` is the mark in 1,200, 1.200 or 1 200. `encoding` names a text file's, as "cp1251".
     """
-    check_choice("running_totals", running_totals, None, True, False)
-    check_choice("totals_row", totals_row, None, True, False)
-    check_choice("check_totals", check_totals, True, False)
-    check_choice("blanks", blanks, None, "zero", "absent")
     answers = Answers(
         None if variant is None else rules_of(variant),
         day_first,
@@ -84,36 +89,47 @@ def read_scores(
         () if players is None else arguments.names_in(players, "players"),
         arguments.words_in(words),
         None if new_matches is None else arguments.addresses_in(new_matches, "new_matches"),
+        running_totals,
+        totals_row,
+        check_totals,
+        blanks,
     )
-    skipped = arguments.addresses_in(skip, "skip")
-    tables = [parted_by_spaces(table).without(skipped) for table in load(path, encoding)]
-    tables = arguments.chosen_sheets(tables, sheet, _fit)
+    tables = [parted_by_spaces(table) for table in load(path, encoding)]
+    tables = arguments.chosen_cells(tables, sheet, skip, hidden, _fit, bool(players))
     sheets = [columns_of(table, _present(table, tables, answers)) for table in tables]
     usual, frames, played = spellings(sheets), [], 0
     for columns in sheets:
-        rows = read_rows(columns, usual, answers)
-        doubts.settle_words(columns, rows, answers)
-        if not running_totals or totals_row:
-            totals.mark_bare_totals(columns, rows, totals_row)
-        hands = [line for line in rows if line.kind == "hand"]
-        date_hands(columns, hands, answers)
-        number_hands(columns, hands, answers)
-        if fault := totals.wrong_total_column(columns, rows, check_totals):
-            raise fault
-        if not players:
-            doubts.check_players(columns, rows)
-        if running_totals:
-            take_differences(columns, hands, answers)
-        elif running_totals is None:
-            check_not_running(columns, rows, check_totals)
-        doubts.settle_gaps(columns, hands, blanks)
-        if check_totals and (fault := totals.wrong_total_row(columns, rows)):
-            raise fault
+        rows = _checked_rows(columns, usual, answers)
         frames.append(_frame(columns, rows))
-        played += len({(line.match, line.hand) for line in hands})
+        played += len({(line.match, line.hand) for line in rows if line.kind == "hand"})
     frame = _with_matches(data_frame.joined(tables, frames)) if len(frames) > 1 else frames[0]
-    names = data_frame.listed(list(frame["player"].unique()), 12)
+    names = listed(list(frame["player"].unique()), 12)
     return data_frame.explained(frame, tables, played, f"for {names}")
+
+
+def _checked_rows(columns: ScoreColumns, usual: dict[str, str], answers: Answers) -> list[ScoreRow]:
+    rows = read_rows(columns, usual, answers)
+    doubts.settle_words(columns, rows, answers)
+    if not columns.games and (not answers.running_totals or answers.totals_row):
+        totals.mark_bare_totals(columns, rows, answers.totals_row)
+    hands = [line for line in rows if line.kind == "hand"]
+    date_hands(columns, hands, answers)
+    number_hands(columns, hands, answers)
+    if columns.games:
+        hollywood.as_single_hands(columns, rows, answers)
+        return rows
+    if fault := totals.wrong_total_column(columns, rows, answers.check_totals):
+        raise fault
+    if answers.running_totals:
+        take_differences(columns, hands, answers)
+    elif answers.running_totals is None:
+        check_not_running(columns, rows, answers.check_totals)
+    doubts.settle_gaps(columns, hands, answers.blanks)
+    if not answers.players:
+        doubts.check_players(columns, rows)
+    if answers.check_totals and (fault := totals.wrong_total(columns, rows)):
+        raise fault
+    return rows
 
 
 def _fit(table: Worksheet) -> Fit:
@@ -121,18 +137,23 @@ def _fit(table: Worksheet) -> Fit:
         columns = columns_of(table, ())
     except NoHeadings:
         grid = sum(sum(map(is_number, row.cells)) > 1 for row in table.rows) > 1
-        return Fit.UNCLEAR if grid else Fit.NONE
+        return Fit.PERHAPS if grid else Fit.NONE
     except NoScores:
         return Fit.NONE
     except RummyError:
         return Fit.PLAINLY  # reading it will ask the question
+    keys, summary = columns.table.keys, key_of(table.sheet or "") in SUMMARIES
     if not columns.row_a_score:
-        return Fit.PLAINLY
-    keys, names = columns.table.keys, columns.table.column(columns.names[0])
-    if keys[columns.scores[0].place] in RUNNING:
-        standings = columns.hand is None or keys[columns.hand].endswith("s")
-        return Fit.NONE if standings else Fit.PERHAPS
-    return Fit.PERHAPS if columns.hand is None and len(set(names)) == len(names) else Fit.PLAINLY
+        return Fit.PERHAPS if summary else Fit.PLAINLY
+    names, totalled = (
+        columns.table.column(columns.names[0]),
+        keys[columns.scores[0].place] in RUNNING,
+    )
+    if totalled and (columns.hand is None or keys[columns.hand].endswith("s")):
+        return Fit.NONE  # standings
+    if totalled or (columns.hand is None and len(set(names)) == len(names)):
+        return Fit.NONE if summary else Fit.PERHAPS
+    return Fit.PLAINLY
 
 
 def _present(table: Worksheet, tables: list[Worksheet], answers: Answers) -> list[str]:

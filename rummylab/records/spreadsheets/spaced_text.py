@@ -42,8 +42,8 @@ def _partings(lines: list[str]) -> Iterator[list[list[str]]]:
     # Two spaces are tried before one, so that a name may hold a space.
     yield [re.split(r"  +", line.strip()) for line in lines]
     yield _lined_up(lines, r"x+(?: x+)*")
-    for phrase in (_PHRASE, rf"{_PHRASE}|(?:hand|deal|round|game|player) \d+\b"):
-        yield [re.findall(rf"{phrase}|\S+", line, re.IGNORECASE) for line in lines]
+    for more in ("", r"|(?:hand|deal|round|game|player) \d+\b", r"|\S+ \(-?\d+\)"):
+        yield [re.findall(rf"{_PHRASE}{more}|\S+", line, re.IGNORECASE) for line in lines]
     if any("  " in line for line in lines) and all((grid := _lined_up(lines, "x+"))[0][1:]):
         yield grid
 

@@ -1,15 +1,15 @@
-"""Totals, in rows or columns and with or without a label. Each must add up."""
+"""Totals, in rows, columns or brackets and with or without a label. Each must add up."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from rummylab.errors import RummyError
-from rummylab.records.spreadsheets.numbers import like_a_score, number_in
+from rummylab.records.spreadsheets.numbers import like_a_score, number_in, total_beside
 from rummylab.records.spreadsheets.score_columns import ScoreColumns
 from rummylab.records.spreadsheets.score_rows import EVERYONE, ScoreRow
 from rummylab.records.spreadsheets.vocabulary import OUR_OWN, is_total
@@ -39,121 +39,154 @@ class Likeness(NamedTuple):
     """How much a row with no label looks like totals."""
 
     exact: bool  # or else one number is out
-    striking: bool  # too much agrees for chance
     hands: int
+    agree: int  # how many of its numbers add up, other than 0
 
 
 def _stretches(
     rows: list[ScoreRow], bare: Container[ScoreRow] = ()
 ) -> Iterator[tuple[ScoreRow, list[Stretch]]]:
-    """Each row, with what is above it: since the last totals, that night, that match, and all."""
+    """Each row, with what is before it: since the last totals, that night, that match, and all."""
     section, night, match, sheet = Stretch(), Stretch(), Stretch(), Stretch()
-    name, closed, opens = "", False, False
+    last, closed = None, False
     for line in rows:
         yield line, [section, night, match, sheet]
-        opens |= line.opens
         if line.kind == "total" or line in bare:
             closed = True
             continue
         if closed:
             section, closed = Stretch(), False
-        if line.kind == "hand" and opens:
-            night, opens = Stretch(), False
-        if line.kind == "hand" and line.match != name:
-            match, name = Stretch(), line.match
+        if line.kind == "hand":
+            night = Stretch() if last and line.night != last.night else night
+            match = Stretch() if last and line.match != last.match else match
+            last = line
         for stretch in (section, night, match, sheet):
             stretch.add(line)
 
 
+def _covered(rows: list[ScoreRow], bare: Container[ScoreRow] = ()) -> dict[ScoreRow, Stretch]:
+    """For each row of totals, the stretch above or below it that it comes nearest to adding up."""
+    nearest: dict[ScoreRow, Stretch] = {}
+    for order in (rows, rows[::-1]):
+        for line, stretches in _stretches(order, bare):
+            for stretch in stretches if line.kind == "total" or line in bare else ():
+                best = nearest.get(line)
+                if stretch.sums and (
+                    not best or len(stretch.misses(line)) < len(best.misses(line))
+                ):
+                    nearest[line] = Stretch(stretch.hands, stretch.sums.copy())
+    return nearest
+
+
 def mark_bare_totals(columns: ScoreColumns, rows: list[ScoreRow], totals_row: bool | None) -> None:
-    """Find the rows that hold totals without saying so."""
-    hands = [line for line in rows if line.kind == "hand"]
-    numbered = [line for line in hands if line.hand is not None]
-    for before, line in pairwise(numbered):
-        line.opens |= (line.hand or 0) < (before.hand or 0)
-    if len(numbered) < len(hands):
-        for line, stretches in _stretches(rows):
-            # Where hands have numbers and scores have names, a row that lacks them stands out.
-            if line.kind == "hand" and line.hand is None and (numbered or EVERYONE in line.points):
-                adds_up = any(s.hands and not s.misses(line) for s in stretches)
-                if adds_up or (totals_row and line is not hands[0]):
-                    line.kind = "total"
-    some_numbered = 0 < len(numbered) < len(hands)
-    if some_numbered or totals_row is False or len(hands) < 2 or OUR_OWN in columns.table.keys:
+    """Find the rows that hold totals without saying so, below their hands or above them."""
+    table, hands = columns.table, [line for line in rows if line.kind == "hand"]
+    numbered = any(line.hand is not None for line in hands)
+    # Where hands have numbers and scores have names, a row that lacks them stands out.
+    if odd := {n for n in hands if n.hand is None and (numbered or EVERYONE in n.points)}:
+        for line, stretch in _covered(rows, odd).items():
+            if totals_row or not stretch.misses(line):
+                line.kind = "total"
+    if (odd and numbered) or totals_row is False or OUR_OWN in table.keys:
         return
-    ends = {before for before, line in pairwise(hands) if line.opens} | {hands[-1]}
-    # A hand can equal those above it by chance and hide the true totals, so try without such.
-    tries = [_like_totals(rows, ends, 1)]
-    if tries[0]:
-        tries = [_like_totals(rows, ends, len(hands)), _like_totals(rows, ends, 3), *tries]
-    found = max(tries, key=lambda found: sum(like.hands for like in found.values() if like.exact))
-    exact = {line for line, like in found.items() if like.exact and like.hands > 1}
-    striking = any(like.striking for like in found.values())
-    if columns.hand is not None and columns.table.keys[columns.hand]:
-        if not (striking and len(exact) > 1):  # numbered by a formula, perhaps
-            return
-    elif not (striking or rows[-1] in exact or 2 * len(exact & ends) >= len(ends)):
-        found = {rows[-1]: Likeness(False, False, 0)} if totals_row and not numbered else {}
-    every_night = len(exact) > 1 and ends <= found.keys() and all(f.exact for f in found.values())
-    if found and not totals_row and not (striking and every_night and not numbered):
-        first, *later = found
-        also = ", ".join(columns.table.where(line.row) for line in later[:5])
-        raise columns.table.fault(
+    # A hand can equal others by chance and hide the true totals, so the best of all ways stands.
+    ways = product((rows, rows[::-1]), ("plain", "all", "none"), (False, True))
+    found, ends = max(
+        (_like_totals(*way) for way in ways),
+        key=lambda way: sum(like.hands if like.exact else 0.01 for like in way[0].values()),
+    )
+    headed = columns.hand is not None and bool(table.keys[columns.hand])
+    unwon = {line for line in hands if all(map(line.points.get, line.cells))}
+    doubtful = [
+        line
+        for line, like in found.items()
+        if like.hands > 1
+        and (like.agree > 1 or (not headed and line in ends and (like.exact or line in unwon)))
+        and (like.exact or (not headed and (like.agree > 1 or found.keys() >= unwon)))
+    ]
+    plain = [line for line in doubtful if found[line].agree > 1]
+    every_night = len(plain) > 1 and ends <= found.keys() and all(f.exact for f in found.values())
+    if doubtful and not totals_row and (headed or not every_night):
+        first, *later = sorted(found, key=lambda line: line.row.number)
+        also = ", ".join(table.where(line.row) for line in later[:5])
+        raise table.fault(
             first.row,
             None,
-            f"the numbers look like the sums of those above{f', as in {also}' if also else ''}. "
+            f"the numbers look like the sums of other rows{f', as in {also}' if also else ''}. "
             "Pass totals_row=True if such rows hold totals, or totals_row=False if they are hands.",
         )
-    for line in found:
+    if totals_row and not (doubtful or odd or headed) and len(hands) > 1:
+        hands[-1].kind = "total"
+    for line in found if doubtful else ():
         line.kind = "total"
 
 
 def _like_totals(
-    rows: list[ScoreRow], ends: set[ScoreRow], enough: int
-) -> dict[ScoreRow, Likeness]:
-    """The rows that could be totals, and end a night, are striking, or cover `enough` hands."""
-    found: dict[ScoreRow, Likeness] = {}
-    for line, stretches in _stretches(rows, found):
-        for stretch in stretches if line.kind == "hand" else ():
-            misses = stretch.misses(line)
-            if len(misses) > 1 or not stretch.hands:
-                continue
-            agree = sum(map(bool, line.points.values())) - len(misses)
-            no_zero = all(line.points.values()) and len(line.points) > 1
-            exact = not misses and sum(line.points.values()) == stretch.sums[EVERYONE]
-            if agree and (exact or (misses and no_zero and stretch.hands > 1)):
-                striking = agree > 1 and stretch.hands > (1 if no_zero and exact else 2)
-                if line in ends or striking or stretch.hands >= enough:
-                    like = Likeness(exact, striking, stretch.hands)
-                    found[line] = max(like, found.get(line, like))
-    return found
+    rows: list[ScoreRow], among: str, grand_total_first: bool
+) -> tuple[dict[ScoreRow, Likeness], set[ScoreRow]]:
+    """The rows that could add up those before them, and the rows that end a night.
 
-
-def wrong_total_row(columns: ScoreColumns, rows: list[ScoreRow]) -> RummyError | None:
-    """The first totals row that adds up no stretch above it, nor the whole sheet."""
-    if all(line.kind != "total" for line in rows):
-        return None
-    whole = Stretch()
-    for line in rows:
-        if line.kind != "total":
-            whole.add(line)
-    for line, stretches in _stretches(rows):
-        if line.kind != "total":
+    `among` is "all" rows, "none", or the "plain" ones, which end a night or agree in two numbers.
+    """
+    hands = [line for line in rows if line.kind == "hand"]
+    ends = {a for a, b in pairwise(hands) if a.night != b.night} | set(hands[-1:])
+    found = {hands[0]: Likeness(True, 0, 0)} if grand_total_first and hands else {}
+    for line, stretches in _stretches(rows, found) if among != "none" else ():
+        if line.kind != "hand" or line in found:
             continue
-        covered = [stretch for stretch in (*stretches, whole) if stretch.sums]
-        nearest = min(covered, key=lambda stretch: len(stretch.misses(line)))
-        for player in nearest.misses(line):
+        no_zero = all(line.points.get(player) for player in line.cells)
+        for stretch in stretches:
+            misses = stretch.misses(line)
+            agree = sum(map(bool, line.points.values())) - len(misses)
+            exact = not misses and sum(line.points.values()) == stretch.sums[EVERYONE]
+            nearly = len(misses) == 1 and no_zero and stretch.hands > 1 and line in ends
+            midway = stretch.hands > 1 and (agree > 1 or among == "all")
+            if agree > 0 and (nearly or (exact and (midway or line in ends))):
+                like = Likeness(exact, stretch.hands, agree)
+                found[line] = max(like, found.get(line, like))
+    if grand_total_first and hands:
+        whole = Stretch()
+        for line in rows:
+            if line.kind != "total" and line not in found:
+                whole.add(line)
+        if whole.misses(hands[0]):
+            return {}, ends
+        found[hands[0]] = Likeness(True, whole.hands, sum(map(bool, hands[0].points.values())))
+        ends.add(hands[0])
+    return found, ends
+
+
+def wrong_total(columns: ScoreColumns, rows: list[ScoreRow]) -> RummyError | None:
+    """The first totals row that adds up no stretch of hands, or total in brackets that is out."""
+    table = columns.table
+    for line, stretch in _covered(rows).items() if any(n.kind == "total" for n in rows) else ():
+        for player in stretch.misses(line):
             hint = _AS_THEY_STAND
             if columns.row_a_score and is_total(label := line.row.cells[columns.names[0]]):
-                names = dict.fromkeys([*filter(None, whole.sums), label])
+                names = dict.fromkeys(filter(None, columns.table.column(columns.names[0])))
                 hint += f" If {quoted(label)} is a player, pass players={list(names)}."
-            return columns.table.fault(
+            return table.fault(
                 line.row,
                 None,
                 f"the total{f' for {player}' if player else ''} is {line.text(player)}, but the "
-                f"scores add up to {nearest.sums[player]}. {hint}",
+                f"scores add up to {stretch.sums[player]}. {hint}",
             )
+    so_far: Counter[str] = Counter()
+    for line in [line for line in rows if line.kind != "total"] if has_brackets(rows) else ():
+        for player in line.cells:
+            text, points = line.text(player), line.points.get(player, 0)
+            so_far[player] += points
+            # Here a lone (25) may be a total with no score before it, and no loss.
+            said = number_in(total_beside(f"0 {text}" if text[:1] == "(" else text), table.decimal)
+            if said is not None and said not in (so_far[player], points):
+                doubt = f"{quoted(text)} is not a score and its total, which is {so_far[player]}."
+                return table.fault(*line.cells[player], f"{doubt} {_AS_THEY_STAND}")
+            so_far[player] = so_far[player] if said is None else int(said)
     return None
+
+
+def has_brackets(rows: list[ScoreRow]) -> bool:
+    return any(total_beside(line.text(player)) for line in rows for player in line.cells)
 
 
 def wrong_total_column(
@@ -168,7 +201,7 @@ def wrong_total_column(
         heading = table.headings[place]
         if heading and not check_totals:
             continue
-        loose = bool(heading) and len(scored) > 2
+        loose = bool(heading) and len(scored) > 1
         misses = min(_misses(scored, place, loose), _misses(scored[::-1], place, False), key=len)
         filled = [row for row in table.rows if like_a_score(row.cells[place])]
         if not heading and (misses or 2 * len(filled) <= len(scored)):

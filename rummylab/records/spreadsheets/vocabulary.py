@@ -34,6 +34,7 @@ STEP = _words("step level phase")
 DATE = _words("date date_played played_on datum fecha datetime timestamp")
 CARDS = _words("hand cards hands my_hand my_cards holding")
 WILD = _words("wild wild_card wild_rank open_joker joker wild_joker")
+SUMMARIES = _words("standings summary totals leaderboard league table league_table ranking")
 OUR_OWN = "lowest wins"  # a heading in the files that rummylab writes
 
 #: A heading with one of these words in it is about the hand, and is nobody's name.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
@@ -10,6 +11,8 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rummylab.errors import RummyError
+
+DAY_ZERO = dt.datetime(1899, 12, 30)
 
 
 class Row(NamedTuple):
@@ -28,6 +31,9 @@ class Worksheet:
     file: str
     rows: list[Row]
     sheet: str | None = None
+    shown: bool = True
+    hidden: frozenset[str] = frozenset()  # rows and columns, as `skip=` takes them
+    day_zero: dt.datetime = DAY_ZERO  # from which it counts a date's days
     decimal: str = "."  # the decimal mark that this kind of file suggests
     lines: Sequence[str] = ()  # the text as typed, if no separator parts it
     headings: Sequence[str] = ()
@@ -64,19 +70,17 @@ class Worksheet:
         rows = [row for row in rows if any(row.cells)]
         return replace(self, rows=rows, headings=headings, turned_from=numbers)
 
-    def without(self, skip: Collection[str]) -> Worksheet:
+    def without(self, gone: Collection[str], why: str) -> Worksheet:
         """The same with some cells emptied: "D4" is a cell, "D" a column and "4" a row."""
-        if not (here := self.own(skip)):
+        if not (here := self.own(gone)):
             return self
-        self.note(f"Skipped {', '.join(sorted(here))}")
+        self.note(f"{why} {listed(sorted(here), 6)}")
         names = [letters(place) for place in range(len(self.rows[0].cells))]
         rows = []
         for number, cells in self.rows:
-            gone = [here & {name, str(number), f"{name}{number}"} for name in names]
-            rows.append(Row(number, ["" if g else c for g, c in zip(gone, cells, strict=True)]))
-        if not (rows := [row for row in rows if any(row.cells)]):
-            raise RummyError(f"skip= leaves nothing of {self.name}.")
-        return replace(self, rows=rows)
+            out = [here & {name, str(number), f"{name}{number}"} for name in names]
+            rows.append(Row(number, ["" if o else c for o, c in zip(out, cells, strict=True)]))
+        return replace(self, rows=[row for row in rows if any(row.cells)])
 
     def own(self, addresses: Collection[str]) -> set[str]:
         """Those of the addresses that are on this worksheet: "May!D4" is only on May's."""
@@ -141,6 +145,11 @@ def folded(text: str) -> str:
 
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(things: Sequence[str], most: int) -> str:
+    *first, last = [*things[:most], f"{len(things) - most:,} more"] if things[most:] else things
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def letters(place: int) -> str:

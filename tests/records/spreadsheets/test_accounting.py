@@ -2,13 +2,13 @@
 
 import random
 import sys
-from itertools import accumulate
 from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 from rummylab import RummyError, read_scores, variant
+from tests.records.spreadsheets.random_sheets import play
 from tests.records.spreadsheets.sheets import offered, pasted, workbook
 
 TWO = {"Asha": [0, 31, 14], "Ben": [25, 0, 0]}
@@ -55,12 +55,22 @@ def question(source, **answers):
         "Hand,Asha,Ben|1,0,25|2,31,0|,31,25|3,14,0|Night 2,14,0|,45,25",
         "Dealer,Asha,Ben|Max,0,25|Min,31,0|Max,14,0",
         "Hand,Asha,Ben|1,0,25|Hand,Ben,Asha|2,0,31|3,0,14",
+        "Asha Ben|0 (0) 25 (25)|31 (31) 0 (25)|14 (45) 0 (25)",
+        "Asha,Ben|45,25|0,25|31,0|14,0|45,25",
         "Hand,Asha,Ben|1,Game,25|2,31,won|3,14,Game",
     ],
 )
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_ordinary_sheets_need_no_answer(text):
     assert points(text) == TWO
+
+
+def test_a_number_that_shrinks_beside_a_winners_0_is_no_total():
+    assert points("A,B|25,0|11,0") == {"A": [25, 11], "B": [0, 0]}
+
+
+def test_a_row_of_words_and_dashes_is_no_row_of_headings():
+    assert points("A,B|-,79|Drop,-|-,2", variant="indian") == {"A": [0, 20, 0], "B": [79, 0, 2]}
 
 
 def test_a_markdown_table_is_read(tmp_path):
@@ -103,6 +113,11 @@ def test_an_index_of_names_gives_the_players(tmp_path):
         ("Asha,Ben|0,25|31,25|45,25", "row 4", {"running_totals": True}),
         ("Asha,Ben,Total|0,25,25|31,0,32|14,0,14", "row 3, column 'Total': '32'",
          {"check_totals": False}),
+        ("Wk,Asha,Ben|14,0,25|16,31,0|22,14,0", "row 2, column 'Wk'", {"players": ["Asha", "Ben"]}),
+        ("Asha,Ben,Run|0,25,25|31,0,56|14,0,70", "column 'Run'", {"players": ["Asha", "Ben"]}),
+        ("Asha,Ben,Gap|0,25,25|31,0,6|14,0,20", "column 'Gap'", {"players": ["Asha", "Ben"]}),
+        ("Asha,Ben,A|0,25,0|31,0,31|14,0,45", "column 'A'", {"players": ["Asha", "Ben"]}),
+        ("Asha,Ben|46,25|0,25|31,0|14,0", "row 2", {"totals_row": True, "check_totals": False}),
         ("Team,First,Second,Third|Asha,0,31,14|Ben,25,0,0", "row 2", {"players": ["Asha", "Ben"]}),
         ("Crew,Jan,Feb,Mar|Asha,0,31,14|Ben,25,0,0", "row 2", {"players": ["Asha", "Ben"]}),
         ("Hand,Winner,Points|1,Ben,25|2,Asha,31|3,Asha,14", "row 2, column 'Points'",
@@ -131,8 +146,7 @@ def test_a_column_is_judged_by_its_numbers_as_well_as_its_heading():
         assert points(text, players=["A", "B", name])[name] == [7, 0, 8]
 
 
-@pytest.mark.parametrize("name", ["Max", "Min", "Mean", "Rank", "Winner", "Bonus", "Sum", "Total"])
-@pytest.mark.filterwarnings("ignore:.*for a player")
+@pytest.mark.parametrize("name", ["Max", "Min", "Mean", "Rank", "Winner", "Bonus"])
 def test_a_name_that_is_a_summary_word_keeps_its_rows(name):
     rows = f"player,points|{name},5|Ben,0|{name},0|Ben,7|{name},9|Ben,0"
     assert points(rows) == {name: [5, 0, 9], "Ben": [0, 7, 0]}
@@ -140,9 +154,17 @@ def test_a_name_that_is_a_summary_word_keeps_its_rows(name):
     assert points(dealt, players=[name, "Ben"]) == points(rows)
 
 
-def test_a_row_of_the_greatest_scores_is_not_dealt_by_max():
-    with pytest.warns(UserWarning, match="row 5: Left out 'Max'"):
-        assert points("Dealer,Asha,Ben|Max,0,25|Ben,31,0|Max,14,0|Max,31,25") == TWO
+@pytest.mark.parametrize("name", ["Sum", "Total"])
+def test_a_player_who_is_called_total_is_asked_about(name):
+    rows = f"player,points|{name},5|Ben,0|{name},0|Ben,7|{name},9|Ben,0"
+    assert ("players", [name, "Ben"]) in offered(question(rows))
+    assert points(rows, players=[name, "Ben"]) == {name: [5, 0, 9], "Ben": [0, 7, 0]}
+
+
+def test_a_row_of_the_greatest_scores_may_not_be_dealt_by_max():
+    text = "Dealer,Asha,Ben|Max,0,25|Ben,31,0|Max,14,0|Max,31,25"
+    assert offered(question(text)) == [("skip", ["5"]), ("totals_row", False)]
+    assert points(text, skip=5) == TWO
 
 
 def test_running_totals_that_touch_zero_are_asked_about():
@@ -151,19 +173,18 @@ def test_running_totals_that_touch_zero_are_asked_about():
     assert sum(points(text, running_totals=True)["A"]) == 440
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
-def test_totals_that_often_fall_are_told_from_hands_that_often_rise():
-    """Simulated hands of 500 for two, of which one score in six is a loss."""
+@pytest.mark.parametrize(("length", "most"), [(2, 85), (6, 30), (12, 8)])
+def test_totals_that_often_fall_are_told_from_hands_that_often_rise(length, most):
+    """Simulated hands of 500 for two. Hands that show no sign of being hands are asked about."""
     chance, asked = random.Random(1), {"hands": 0, "totals": 0}
-    for _ in range(200):
-        hands = {name: [5 * round(chance.gauss(10, 10)) for _ in range(6)] for name in "AB"}
-        totals = {name: list(accumulate(scores)) for name, scores in hands.items()}
-        for kind, sheet in [("hands", hands), ("totals", totals)]:
+    for _ in range(100):
+        hands = pd.DataFrame([play(chance, "500", "AB") for _ in range(length)])
+        for kind, sheet in [("hands", hands), ("totals", hands.cumsum())]:
             try:
-                points(pd.DataFrame(sheet).to_csv(index=False))
+                assert points(sheet.to_csv(index=False)) == hands.to_dict("list")
             except RummyError:
                 asked[kind] += 1
-    assert asked["hands"] <= 16 and asked["totals"] >= 190
+    assert asked["hands"] <= most and asked["totals"] >= 95
 
 
 def test_running_totals_that_start_again_need_their_matches_told_apart():
@@ -204,8 +225,9 @@ def test_words_are_worth_what_the_rules_or_the_totals_say(text, answers, drops):
     ],
 )
 def test_a_word_of_unknown_worth_is_asked_about(text, answers):
+    unchecked = {"check_totals": False, "running_totals": False}
     words = dict(offered(question(text, **answers)))["words"]
-    assert points(text, **answers, words=words, check_totals=False)["A"][0] in words.values()
+    assert points(text, **answers, words=words, **unchecked)["A"][0] in words.values()
 
 
 def test_any_text_can_be_given_points_or_sit_a_player_out():
@@ -265,6 +287,14 @@ def test_a_stray_number_does_not_lose_its_worksheet(tmp_path):
 def test_a_worksheet_of_numbers_with_no_headings_is_asked_about(tmp_path):
     file = workbook(tmp_path, May=WIDE.replace("|", "\n"), June="1,0,25\n2,31,0")
     assert offered(question(file, sheet="*")) == [("sheet", ["May"])]
+
+
+def test_a_worksheet_that_may_sum_up_the_others_is_not_added_to_them(tmp_path):
+    may, sums = WIDE.replace("|", "\n"), "Player,Points\nAsha,45\nBen,25"
+    assert points(workbook(tmp_path, May=may, Standings=sums), sheet="*") == TWO
+    for other in ({"Sheet2": sums}, {"Totals": "Asha,Ben\n45,25"}):
+        file = workbook(tmp_path, May=may, **other)
+        assert offered(question(file, sheet="*")) == offered(question(file)) == [("sheet", ["May"])]
 
 
 def test_a_name_is_one_player_on_every_worksheet(tmp_path):

@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 
@@ -77,6 +79,30 @@ def test_a_fault_is_refused_and_placed(tmp_path, text, message):
         read_hands(text_file(tmp_path, text))
 
 
+THIRTEEN = ["AS", "2S", "3S", "4H", "5H", "6H", "7D", "8D", "9D", "KC", "KD", "KH", "2C"]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize(
+    "data",
+    [
+        [{"cards": THIRTEEN, "joker": "5D"}],
+        {"hands": [THIRTEEN]},
+        [THIRTEEN, THIRTEEN],
+        [" ".join(THIRTEEN)] * 2,
+    ],
+)
+def test_json_is_refused_and_not_cut_at_its_commas(data, indent):
+    with pytest.raises(RummyError, match="is JSON"):
+        read_hands(pasted(json.dumps(data, indent=indent)))
+
+
+@pytest.mark.parametrize("text", ["Asha: AS,2S,3S,4H,5H", "cards:AS,2S,3S,4H", "AS,2S,3S,4H (won)"])
+def test_a_card_that_is_stuck_to_other_text_is_not_lost(text):
+    with pytest.raises(RummyError, match=r"row 1, column [AD]"):
+        read_hands(pasted(text))
+
+
 def test_a_variant_checks_the_copies(tmp_path):
     file = text_file(tmp_path, "hand\n7c 7c 9c")
     assert len(read_hands(file, variant="indian")) == 1
@@ -88,7 +114,7 @@ def test_a_variant_checks_the_copies(tmp_path):
 def test_an_export_reads_back_as_it_was(tmp_path, suffix):
     frame = pd.DataFrame({"hand": CLEAN, "player": ["=1+1", "+Ben"]}, dtype=TEXT)
     (file,) = export({"hands": frame}, tmp_path / f"hands.{suffix}")
-    pd.testing.assert_frame_equal(read_hands(file), frame)
+    pd.testing.assert_frame_equal(pd.DataFrame(read_hands(file)), frame)
 
 
 @pytest.mark.parametrize(
@@ -149,6 +175,9 @@ def test_a_misprint_is_quoted_as_typed_and_its_row_can_be_skipped():
     [
         "hand|♥9 ♥10 PJ",
         "9-H 10-H PJ",
+        "hand|9h-10h-X",
+        "hand|9-10h PJ",
+        '["9h", "Th", "X"]',
         "Player,Dealt|Asha,🂹 🂺 🃏",
         'Cards|"nine of hearts, ten of hearts, joker"',
         "Card 1,Card 2,Card 3|nine of hearts,10-H,PJ",

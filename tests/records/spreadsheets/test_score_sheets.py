@@ -11,7 +11,7 @@ from rummylab.errors import RummyError
 from rummylab.records.dtypes import TEXT
 from rummylab.records.export import export
 from rummylab.records.spreadsheets.score_sheets import read_scores
-from tests.records.spreadsheets.sheets import text_file, workbook
+from tests.records.spreadsheets.sheets import offered, text_file, workbook
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -74,6 +74,18 @@ def test_any_separator_and_encoding_under_a_title(tmp_path, sheet, separator, en
         "hand,Asha,Zoë\n1,,25\n2,-31,\n3,14,-",
         "hand,Dealer,Table,Asha,Zoë,Total\n1,Zoë,4,0,25,25\n2,Asha,4,-31,0,-31\n3,Zoë,4,14,0,14",
         "Hand,Asha,,Zoë,\n,Score,Total,Score,Total\n1,0,0,25,25\n2,-31,-31,0,25\n3,14,-17,0,25",
+        "Asha,,Zoë,\nScore,Total,Score,Total\n0,0,25,25\n-31,-31,0,25\n14,-17,0,25",
+        "Asha,Zoë\nScore,Total,Score,Total\n0,0,25,25\n-31,-31,0,25\n14,-17,0,25",
+        ",Asha,,Zoë,\nHand,Total,Pts,Total,Pts\n1,0,0,25,25\n2,-31,-31,25,0\n3,-17,14,25,0",
+        "Asha,,Zoë,\nHand,Running,Hand,Running\n0,0,25,25\n-31,-31,0,25\n14,-17,0,25",
+        ",R1,,R2,,R3,\nPlayer,Score,Total,Score,Total,Score,Total\n"
+        "Asha,0,0,-31,-31,14,-17\nZoë,25,25,0,25,0,25",
+        "hand,Asha,Zoë\nno,pts,pts\n1,0,25\n2,-31,0\n3,14,0",
+        "Asha,Zoë\n0*,25\n-31,*0\n14 (D),0",
+        "Asha,Zoë\n*,25\n-31,-*\n14*,",
+        "Asha,Zoë\n0 (0),25 (25)\n-31 (-31),0 (25)\n14* (-17),0(25)",
+        "Asha,Zoë\n0,25 (25)\n-31,0\n14 [-17],0",
+        "hand,Asha,Zoë\n,-17,25\n1,0,25\n2,-31,0\n3,14,0",
         "Player,1,2,3,Total\nAsha,0,-31,14,-17\nZoë,25,0,0,25",
         "Title\n,Hand 1,Hand 2,Hand 3\nAsha,0,-31,14\nZoë,25,0,0",
         "Name,Score\nAsha,0\nZoë,25\nasha,-31\nZOË,0\nAsha,14\nZoë,0",
@@ -102,6 +114,22 @@ def test_sheets_that_people_keep_give_the_clean_result(read, text):
         ("hand,A,B\n1,5,0\n2,,7", "row 3, column 'A'", {"blanks": "zero"}, [5, 0, 0, 7]),
         ("A,B,C\n-,5,6\n9,-,3\n2,1,-", "row 2", {"blanks": "absent"}, [5, 6, 9, 3, 2, 1]),
         ("hand,A,B\n1,1.200,0", "row 2, column 'A'", {"thousands": "."}, [1200, 0]),
+        ("A,B\n80 105,0", "row 2, column 'A'", {"thousands": " "}, [80105, 0]),
+        ("A,B\n80 105,0", "row 2, column 'A'", {"words": {"80 105": 80}}, [80, 0]),
+        ("A,B\n5 (5),0\n0,7\n9 (15),0", "row 4, column 'A'", {"check_totals": False},
+         [5, 0, 0, 7, 9, 0]),
+        ("A,B\n5 (5),0\n(5),7 (7)", "row 3, column 'A'", {"check_totals": False,
+         "running_totals": False}, [5, 0, -5, 7]),
+        ("A,B\n5,10\n8,30", "row 3", {"running_totals": True}, [5, 10, 3, 20]),
+        ("A,B\n5,10\n8,30", "row 3", {"running_totals": False}, [5, 10, 8, 30]),
+        ("A,B\n25,0\n25,31", "row 3", {"running_totals": True}, [25, 0, 0, 31]),
+        ("Nan,Pop\n35,70\n0,45\n35,0\n0,25", "row 2: ", {"totals_row": True},
+         [0, 45, 35, 0, 0, 25]),
+        ("Nan,Pop\n35,45\n0,45\n35,0", "row 2: ", {"totals_row": True}, [0, 45, 35, 0]),
+        ("Wk,Nan,Pop\n1,0,45\n1,35,0\n2,0,25", "row 2, column 'Wk'", {"players": ["Nan", "Pop"]},
+         [0, 45, 35, 0, 0, 25]),
+        ("Nan,Pop,Yr\n0,45,2026\n35,0,2026", "row 2, column 'Yr'", {"players": ["Nan", "Pop"]},
+         [0, 45, 35, 0]),
         ("date,A,B\n3/4/26,5,0", "row 2, column 'date'", {"day_first": True}, [5, 0]),
         ("date,A,B\n14 Mar,5,0", "row 2.*no year", {"year": 2026}, [5, 0]),
         ("A,B,Start\n5,0,7pm", "row 2, column 'Start'", {"players": ["a", "B"]}, [5, 0]),
@@ -120,11 +148,6 @@ def test_totals_that_add_up_or_a_zero_that_moves_about_settle_a_rising_sheet(rea
     assert read("A,B,C\n25,0,5\n30,31,0\n39,0,40\n0,50,60").points.sum() == 280
 
 
-def test_two_rising_hands_are_read_with_a_warning(read):
-    with pytest.warns(UserWarning, match="running_totals"):
-        assert list(read("hand,A,B\n1,5,10\n2,8,30").points) == [5, 10, 8, 30]
-
-
 def test_running_totals_that_dip_are_still_noticed(read):
     with pytest.raises(RummyError, match="running_totals"):
         read("A,B\n40,25\n95,10\n160,85\n220,170\n305,240\n410,300\n520,345")
@@ -141,6 +164,51 @@ def test_random_sheets_of_hands_pass_and_their_running_totals_do_not(read):
         assert read(sheet.to_csv(index=False)).points.sum() == sheet.sum().sum()
         with pytest.raises(RummyError, match="running_totals"):
             read(sheet.cumsum().to_csv(index=False))
+
+
+def test_a_spreadsheets_no_break_space_parts_thousands(read):
+    assert list(read("A;B\n1\u00a0200;0\n0;1\u202f031").points) == [1200, 0, 0, 1031]
+
+
+HOLLYWOOD = "10,,,,,\n,5,,,,\n28,,18,,,\n40,,30,,12,\n,25,,20,,"
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Nan,Pop,Nan,Pop,Nan,Pop",
+        "Game 1,,Game 2,,Game 3,\nNan,Pop,Nan,Pop,Nan,Pop",
+        "Nan 1,Pop 1,Nan 2,Pop 2,Nan 3,Pop 3",
+        "Game 1 Nan,Game 1 Pop,Game 2 Nan,Game 2 Pop,Game 3 Nan,Game 3 Pop",
+        "Nan (G1),Pop (G1),Nan (G2),Pop (G2),Nan (G3),Pop (G3)",
+        "Nan,Pop,Nan.1,Pop.1,Nan.2,Pop.2",
+    ],
+)
+@pytest.mark.parametrize("answers", [{}, {"players": ["Nan", "Pop"]}, {"running_totals": True}])
+def test_a_hand_of_hollywood_counts_once(read, headings, answers):
+    frame = read(f"{headings}\n{HOLLYWOOD}", **answers)
+    assert list(frame.player) == ["Nan", "Pop"] * 5
+    assert list(frame.points) == [10, 0, 0, 5, 18, 0, 12, 0, 0, 20]
+
+
+def test_hollywood_may_have_each_players_games_together(read):
+    frame = read("Nan,,,Pop,,\n1,2,3,1,2,3\n10,,,0,,\n28,18,,0,0,\n28,18,0,5,0,0")
+    assert list(frame.points) == [10, 0, 18, 0, 0, 5]
+
+
+@pytest.mark.parametrize(
+    ("rows", "argument", "points"),
+    [
+        ("10,,,,,\n18,,18,,,", {"running_totals": False}, [10, 0, 18, 0]),
+        ("60,,,,,\n110,,50,,,\n7,,,,,", {"new_matches": ["4"]}, [60, 0, 50, 0, 7, 0]),
+    ],
+)
+def test_columns_that_break_hollywoods_rule_are_asked_about(read, rows, argument, points):
+    text = f"Nan,Pop,Nan,Pop,Nan,Pop\n{rows}"
+    with pytest.raises(RummyError, match="not one hand of Hollywood") as caught:
+        read(text)
+    assert next(iter(argument.items())) in offered(caught.value)
+    assert list(read(text, **argument).points) == points
 
 
 def test_a_name_that_sounds_like_a_heading_is_still_a_player(read):
@@ -256,7 +324,7 @@ def test_an_export_reads_back_as_it_was(tmp_path, suffix):
     frame = pd.DataFrame({"match": 1, "hand": 1, "player": names, "points": range(10)})
     frame = frame.assign(won=frame.points == 0, lowest_wins=True).astype({"player": TEXT})
     (file,) = export({"hands": frame}, tmp_path / f"night.{suffix}")
-    pd.testing.assert_frame_equal(read_scores(file), frame)
+    pd.testing.assert_frame_equal(pd.DataFrame(read_scores(file)), frame)
 
 
 def test_pasted_text_and_uploads_read_as_the_file_does(tmp_path):

@@ -6,7 +6,13 @@ import pytest
 
 from rummylab import RummyError, read_hands, read_scores
 from rummylab.cards import read_cards
-from tests.records.spreadsheets.random_sheets import CLUTTER, hand_list, score_sheet
+from tests.effort import EFFORT
+from tests.records.spreadsheets.random_sheets import (
+    CLUTTER,
+    hand_list,
+    hollywood_sheet,
+    score_sheet,
+)
 from tests.records.spreadsheets.sheets import offered
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -32,31 +38,39 @@ def hands_of(frame):
     return [dict(zip(hand.player, hand.points, strict=True)) for _, hand in hands]
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_cluttered_scores_come_back_true(tmp_path, seed):
-    chance = random.Random(seed)
-    for _ in range(50):
-        sheet = score_sheet(chance, chance.sample(CLUTTER, chance.randint(1, 4)))
+LENGTHS = [2, 3, 4, 5, 6, 9]
+WITH_A_WINNERS_0 = ("gin", "indian", "penalty")
+
+
+@pytest.mark.parametrize("length", LENGTHS)
+def test_cluttered_scores_come_back_true(tmp_path, length):
+    chance = random.Random(length)
+    for first in CLUTTER * 3 * EFFORT:
+        sheet = score_sheet(chance, [first, *chance.sample(CLUTTER, chance.randint(0, 3))], length)
         frame, _ = answered(read_scores, sheet.save(tmp_path, chance), sheet.answers)
         assert hands_of(frame) == sheet.truth, sheet.rows
 
 
-def test_ordinary_scores_need_no_answers(tmp_path):
-    chance = random.Random(1)
-    for _ in range(100):
-        ordinary = chance.sample(["title", "dates", "extra", "index", "average"], 2)
-        sheet = score_sheet(chance, [*ordinary, "totals"])
+@pytest.mark.parametrize("length", LENGTHS)
+def test_hollywood_needs_no_answers(tmp_path, length):
+    chance = random.Random(length)
+    for _ in range(8 * EFFORT):
+        sheet = hollywood_sheet(chance, length)
         assert hands_of(read_scores(sheet.save(tmp_path, chance))) == sheet.truth, sheet.rows
 
 
-def test_bare_scores_are_seldom_asked_about(tmp_path):
-    chance, asked = random.Random(2), 0
-    for _ in range(150):
-        sheet = score_sheet(chance, [])
+@pytest.mark.parametrize("length", LENGTHS)
+@pytest.mark.parametrize(("clutter", "games"), [(["totals"], ["500"]), ([], WITH_A_WINNERS_0)])
+def test_ordinary_scores_are_seldom_asked_about(tmp_path, length, clutter, games):
+    chance, asked = random.Random(length), 0
+    for _ in range(sheets := 20 * EFFORT):
+        ordinary = chance.sample(["title", "dates", "extra", "index", "average", "brackets"], 2)
+        sheet = score_sheet(chance, [*ordinary, *clutter], length, games)
         frame, given = answered(read_scores, sheet.save(tmp_path, chance), sheet.answers)
         assert hands_of(frame) == sheet.truth, sheet.rows
         asked += bool(given)
-    assert asked <= 5
+    # If one player wins both of two hands, the others' numbers may well be totals.
+    assert asked <= sheets / (5 if length == 2 else 10)
 
 
 @pytest.mark.parametrize("clutter", [False, True])
