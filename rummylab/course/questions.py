@@ -10,6 +10,7 @@ from typing import Any
 
 from rummylab.cards import RANK_NAMES, Card, Cards, labels, read_card, read_cards, without
 from rummylab.course.exercise_widget import Exercise, Note
+from rummylab.course.numerals import read_number
 from rummylab.errors import RummyError
 from rummylab.melds.groups import Verdict, best_reading, read_groups, why_not
 from rummylab.melds.laying import meet_contract
@@ -19,16 +20,15 @@ from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 from rummylab.ui.drawing.cards import fan_html, group_html, row_html
 
-_NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
-_PADDING = (
-    "point points pt pts card cards buy buys hand hands out outs meld melds chance total score "
-    "scores win wins get gets i you they he she it is it's it’s the a my of in all for each me "
-    "them answer about roughly around approx approximately exactly at least most different ~ ≈ ="
-)
-#: What each word round a typed number adds to it. Any other, such as "not", makes it unreadable.
-_WORDS = dict.fromkeys(_PADDING.split(), " ") | {
-    word: str(number) for number, word in enumerate(_NUMERALS.split())
-}
+_ABOUT_CHANCE = re.compile(r"per ?cent|%|chance|probabilit|likel", re.IGNORECASE)
+_PER_CENT = re.compile(r"per ?cent|%|pct", re.IGNORECASE)
+_A_LOSS = re.compile(r"\b(los[est]|behind|down)", re.IGNORECASE)
+_TO_A_TENTH = "Answer to a tenth of a per cent."
+
+
+def cost(cards: str, variant: str | Rules, wild: object = None) -> int:
+    """What cards count in a hand, for a figure in a question or its feedback."""
+    return rules_of(variant).with_wild(wild).value(read_cards(cards.replace("/", " ")))
 
 
 def picture(cards: str, variant: str | Rules, wild: object = None, captions: str = "") -> str:
@@ -85,7 +85,7 @@ def number(
     within: float = 0,
     cards: str = "",
 ) -> Exercise:
-    """A `question` whose `answer` is a number, which may be typed as 28, 0.25, 25% or 1/4.
+    """A `question` whose `answer` is a number, which may be typed as 28, 25%, 1/4 or 31 - 3.
 
     One that is `within` so much of it is right too. `why` explains the answer, `hint` helps towards
     it, and `slips` is a dict from likely wrong numbers to their feedback. `cards` are drawn under
@@ -97,20 +97,81 @@ def number(
         sound = False
     if not sound:
         raise RummyError(f"answer and within are numbers, not {answer!r:.40} and {within!r:.40}.")
-    slips = slips or {}
+
+    def is_near(value: float, known: float) -> bool:
+        return abs(value - known) <= within + 1e-9
+
+    said = slips or {answer + within + 1: ""}
+    return _numeric(question, answer, is_near, "{:,.10g}".format, why, hint, said, cards)
+
+
+def chance(
+    question: str,
+    *,
+    answer: float,
+    why: str,
+    hint: str,
+    slips: Mapping[float, str],
+    or_whole: bool = False,
+) -> Exercise:
+    """A chance to a tenth of a per cent: just what rounds to the `answer` is right.
+
+    With `or_whole`, the question names no precision, and the nearest whole per cent will do too.
+    """
+
+    def rounded(share: float, parts: int) -> int:
+        return math.floor(share * parts + 0.5 + 1e-9)  # a half goes up, as it does on paper
+
+    def rounds_alike(value: float, known: float) -> bool:
+        is_whole = or_whole and math.isclose(value, rounded(known, 100) / 100)
+        return is_whole or (abs(value) <= 1 and rounded(value, 1000) == rounded(known, 1000))
+
+    if not or_whole:
+        question = f"{question} {_TO_A_TENTH}"
+        slips = {**slips, rounded(answer, 100) / 100: f"That is too rough. {_TO_A_TENTH}"}
+    return _numeric(question, answer, rounds_alike, _percentage, why, hint, slips)
+
+
+def _percentage(share: float) -> str:
+    tenths, finer = f"{share:.1%}", f"{share * 100:.5g}%"
+    return finer if len(finer) <= len(tenths) else f"{tenths} ({finer})"
+
+
+def _numeric(
+    question: str,
+    answer: float,
+    matches: Callable[[float, float], bool],
+    shown: Callable[[float], str],
+    why: str,
+    hint: str,
+    slips: Mapping[float, str],
+    cards: str = "",
+) -> Exercise:
+    is_chance = 0 < answer < 1 and bool(_ABOUT_CHANCE.search(question))
+    in_per_cents = answer > 1 and bool(re.search("per ?cent", question, re.IGNORECASE))
+    solved = f"It is {shown(answer)}. {why}".strip()
 
     def judge(given: object) -> Verdict:
-        value = _read_number(given)
-        for known, reply in [(answer, why), *slips.items()]:
-            if abs(value - known) <= within + 1e-9:
-                return Verdict(known == answer, reply)
-        if within and abs(value / 100 - answer) <= within:
-            return Verdict(False, f"A chance is at most 1. Did you mean {value:g}%?")
-        return Verdict(False, f"{given} is too {'high' if value > answer else 'low'}. {hint}")
+        value = read_number(given, thousands=not is_chance)
+        if _PER_CENT.search(str(given)):
+            value *= 100 if in_per_cents else 1
+        elif is_chance and value > 1:  # no chance is, so it is a per cent without its sign
+            value /= 100
+        if answer < 0 and _A_LOSS.search(str(given)):
+            value = -abs(value)
+        if matches(value, answer):
+            return Verdict(True, solved)
+        if reply := next((said for slip, said in slips.items() if matches(value, slip)), ""):
+            return Verdict(False, reply)
+        if 0 < answer < 1 < value and matches(value / 100, answer):
+            return Verdict(False, f"Did you mean {value:g}%?")
+        side = "high" if value > answer else "low"
+        return Verdict(False, f"{shown(value)} is too {side}. {hint}".strip())
 
-    slip = next((known for known in slips if known != answer), answer + within + 1)
-    worked = Note(f"{answer:,.10g}. {why}" if not within else f"About {answer:.4g}. {why}")
-    return Exercise(question, judge, answer, slip, hint, worked, _drawn(cards), example="a number")
+    slip = next((known for known in slips if not matches(known, answer)), answer + 1)
+    return Exercise(
+        question, judge, answer, slip, hint, Note(solved), _drawn(cards), example="a number"
+    )
 
 
 def typed(
@@ -147,22 +208,6 @@ def typed(
 def _drawn(cards: str) -> str:
     """The lessons give a `picture`, and a teacher gives the cards."""
     return cards if not cards or str(cards).startswith("<") else picture(cards, "gin")
-
-
-def _read_number(given: object) -> float:
-    """A number as it is said, with any of the small words that go round one."""
-    text = str(given).casefold().strip().rstrip(".!").replace("−", "-")
-    text = re.sub(r"per ?cent", "%", re.sub(r"\b(out of|in)\b(?= *\d)", "/", text))
-    text = re.sub(r",(?=\d{3}\b)", "", re.sub(r"\b0,", "0.", text)).replace(",", ".")
-    text = re.sub(r"[a-z'’]+|[~≈=]", lambda word: _WORDS.get(word[0], word[0]), text).strip()
-    top, _, bottom = text.removesuffix("%").partition("/")
-    try:
-        value = float(top) / float(bottom or 1) / (100 if text.endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
-        value = math.nan
-    if math.isnan(value):
-        raise RummyError(f"Answer with a number, such as 28, 0.25 or 25%, not {given!r:.40}.")
-    return value
 
 
 def grouping(

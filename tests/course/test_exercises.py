@@ -122,7 +122,7 @@ def test_the_check_reports_an_error_with_its_hand():
         ("discards/two-draws", "about 18.8 per cent", True),
         ("discards/two-draws", "154 in 820", True),
         ("discards/two-draws", "0,188", True),
-        ("discards/two-draws", "18.8", False),
+        ("discards/two-draws", "18.8", True),
         ("melds/let-one-go", "Discard the Qd", True),
     ],
 )

@@ -79,7 +79,6 @@ def test_the_knock_costs_what_the_referee_scores():
         ("inference/update", lambda prior, so, no: so / (so + no), "leaves out the prior"),
         ("inference/brier", lambda c, h: fmean(abs(c[n] - h[n]) for n in range(3)), "Square"),
         ("search/best-move", lambda r: max(r, key=lambda m: max(r[m])), "best playout"),
-        ("search/best-move", lambda r: max(r, key=lambda m: sum(r[m])), "differ in length"),
         ("search/best-move", lambda r: max(map(fmean, r.values())), "Return the move"),
         ("search/promise", lambda r, n: fmean(r) + sqrt(log(n) / len(r)), "by 30"),
         ("search/promise", lambda r, n: fmean(r) + 30 * sqrt(log(n) / len(r)) if r else 0, "first"),

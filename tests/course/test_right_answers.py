@@ -156,6 +156,10 @@ def points_a_win(hands):
     return hands[hands.won].pivot_table(index="player", values="points")""",
     ],
     "logs/upcards": [
+        """
+def upcards_taken(moves):
+    takers = [moves.player[n] for n in range(len(moves)) if moves.action[n] == "take"]
+    return {player: takers.count(player) for player in set(takers)}""",
         "def upcards_taken(moves): return moves.player[moves.action == 'take'].value_counts()",
         """
 from collections import Counter
@@ -181,6 +185,11 @@ def hands_needed(edge, spread):
     ],
     "counting/hypergeometric": [
         """
+from math import factorial as f
+def hypergeometric(k, K, N, n):
+    def choose(a, b): return f(a) / (f(b) * f(a - b))
+    return choose(K, k) * choose(N - K, n - k) / choose(N, n)""",
+        """
 from fractions import Fraction
 def hypergeometric(k, special, pack, hand):
     if k > special:
@@ -202,6 +211,10 @@ def combine(a, b):
     return tuple(sum(a[i] * b[j] for i, j in pairs if i + j == n) for n in range(len(a + b)))""",
     ],
     "inference/update": [
+        """
+def update(prior, if_so, if_not):
+    odds = prior / (1 - prior) * (if_so / if_not)
+    return odds / (1 + odds)""",
         "def update(p, if_so, if_not): return round(1 / (1 + (1 - p) * if_not / (p * if_so)), 3)",
         """
 def update(prior, if_so, if_not):
@@ -218,12 +231,17 @@ def brier(chances, held):
     return total / len(held)""",
     ],
     "search/best-move": [
+        "def best_move(results): return max(results, key=lambda move: sum(results[move]))",
         "def best_move(results): return pd.Series(results).map(fmean).idxmax()",
         """
 def best_move(results):
     return sorted((sum(points) / len(points), move) for move, points in results.items())[-1][1]""",
     ],
     "search/promise": [
+        """
+def promise(results, visits):
+    room = log(visits)
+    return fmean(results) + 30 * sqrt(room / len(results)) if results else float("inf")""",
         """
 def promise(results, visits):
     n = len(results)

@@ -1,6 +1,9 @@
 """Basic Rummy."""
 
-from rummylab.course.questions import choice, number, picture
+from rummylab.course.questions import choice, cost, number, picture
+
+_HELD = "7c 7d 7h / Kd 9s Ac"
+_BEN, _CHITRA = (cost(hand, "basic") for hand in _HELD.split("/"))
 
 EXERCISES = {
     "lay-off": choice(
@@ -16,15 +19,16 @@ EXERCISES = {
     ),
     "going-rummy": number(
         "You go rummy, and your two opponents are left with these hands. What do you score?",
-        answer=82,
-        why="They hold 21 and 20, and going rummy doubles the 41.",
+        answer=2 * (_BEN + _CHITRA),
+        why=f"They hold {_BEN} and {_CHITRA}, and going rummy doubles the {_BEN + _CHITRA}.",
         hint="Every card in a hand counts, matched or not. Then remember the bonus.",
         slips={
-            41: "That is what they hold, but going rummy doubles it.",
-            40: "The sevens count too: they are in a hand, not on the table.",
-            20: "The sevens count, since they were never melded, and going rummy doubles it all.",
+            _BEN + _CHITRA: "That is what they hold, but going rummy doubles it.",
+            2 * _CHITRA: "The sevens count too: they are in a hand, not on the table.",
+            _CHITRA: "The sevens count, since they were never melded, and going "
+            "rummy doubles it all.",
         },
-        cards=picture("7c 7d 7h / Kd 9s Ac", "basic", captions="Ben / Chitra"),
+        cards=picture(_HELD, "basic", captions="Ben / Chitra"),
     ),
     "holding-back": choice(
         "You have a meld in your hand. Why might you keep it there?",

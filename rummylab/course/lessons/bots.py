@@ -1,9 +1,12 @@
 """Bots and tournaments. A reader's bot is judged in set positions, so luck has no say."""
 
 from collections.abc import Callable
+from itertools import accumulate
+from math import comb
 from typing import Literal, NamedTuple
 
 import rummylab as rl
+from rummylab.cards import read_cards
 from rummylab.course.coding import ask, code
 from rummylab.course.questions import choice
 from rummylab.course.running import Function
@@ -87,6 +90,20 @@ def careful(view: View) -> Move | str:
 _LOOSE = "2c 3c 4c 7h 8h 9d 9s Jc 5s Ad"
 _MELDS = "2c 3c 4c 7h 8h 9h Jc Jd Js"
 _STALLS = "Two bots that took such cards would never use up the stock, and their hand would stall."
+_PATIENCE = 5  # as in `patient`, whose source is shown as the solution
+_TRIES, _MATCHES, _WON = 20, 100, 0.6
+
+
+def _with_loose(card: str, right: str, so: str) -> Trial:
+    left = deadwood(set(read_cards(f"{_MELDS} {card}")))
+    return Trial(f"{_MELDS} {card} Kd", right, f"Without K♦ its deadwood is {left}, {so}.")
+
+
+def _best_by_luck() -> float:
+    """The mean share of wins for the best of so many tries, if each match is a coin's toss."""
+    at_most = accumulate(comb(_MATCHES, wins) / 2**_MATCHES for wins in range(_MATCHES))
+    return sum(1 - chance**_TRIES for chance in at_most) / _MATCHES
+
 
 EXERCISES = {
     "picky": code(
@@ -113,25 +130,26 @@ EXERCISES = {
         why="The simple bot takes a card for any meld, even one that it would not keep.",
     ),
     "patient": code(
-        "Write patient(view). It plays as the simple bot does, but knocks only with deadwood of 5 "
-        "or less. With more, it discards the same card and plays on.",
+        "Write patient(view). It plays as the simple bot does, but knocks only with deadwood of "
+        f"{_PATIENCE} or less. With more, it discards the same card and plays on.",
         in_positions(
-            "It waits for 5. Is that wise? Enter it in the tournament and see.",
-            Trial(f"{_MELDS} 2s Kd", "knock", "Without K♦ its deadwood is 2, so it should knock."),
-            Trial(f"{_MELDS} 6s Kd", "discard Kd", "Without K♦ its deadwood is 6: too much."),
-            Trial(f"{_MELDS} 5s Kd", "knock", "Without K♦ its deadwood is 5, which is enough."),
+            f"It waits for {_PATIENCE}. Is that wise? Enter it in the tournament and see.",
+            _with_loose("2s", "knock", "so it should knock"),
+            _with_loose("6s", "discard Kd", "which is too much"),
+            _with_loose("5s", "knock", "which is low enough"),
             Trial(_LOOSE, "take", "The simple bot would take it, for a run.", top="6h"),
         ),
         answer=patient,
         slip=lambda view: rl.bots.simple(view),
         hint='Ask the simple bot first. If move.action is "knock", then move.card is its discard: '
-        "find the deadwood of the other ten.",
+        "find the deadwood of the other cards.",
         why="Ask another bot, and overrule it only when you disagree.",
     ),
     "forfeit": code(
         "Write careful(view). It takes the top discard only if it holds a card of higher rank. "
-        "Like careless, it throws a card of its highest rank, but it knocks with that card if it "
-        "can. And it never breaks a rule: careless has a second way to forfeit, for you to find.",
+        "Of the cards that it may throw, it throws one of the highest rank, and knocks with that "
+        "card if it can. And it never breaks a rule: careless has a second way to forfeit, for "
+        "you to find.",
         in_positions(
             "It asks the referee before it moves, so it never forfeits, and its hands end.",
             Trial(_LOOSE, "take", "10♠ is lower than its J♣, so it should take it.", top="Ts"),
@@ -141,7 +159,7 @@ EXERCISES = {
             Trial(_LOOSE, "draw", "Both have passed the first upcard.", top="6s", passed=True),
             Trial(_LOOSE, "draw", f"It holds nothing higher than Q♠. {_STALLS}"),
             Trial(_LOOSE, "draw", f"J♠ is no lower than its J♣. {_STALLS}", top="Js"),
-            Trial(f"{_MELDS} 2s Kd", "knock Kd", "Without K♦ its deadwood is 2: it should knock."),
+            _with_loose("2s", "knock Kd", "so it should knock"),
         ),
         answer=careful,
         slip=lambda view: "take" if view.decision == "draw" else "discard Kd",
@@ -150,11 +168,13 @@ EXERCISES = {
         why="The referee knows every rule, house rules too, so ask it rather than copy it.",
     ),
     "lucky-winner": choice(
-        "You try twenty small changes to your bot, all with seed=1, and the best wins 60% of 100 "
-        "matches against the original. What next?",
+        "You try twenty small changes to your bot, all with seed=1, and the best wins "
+        f"{_WON:.0%} of {_MATCHES} matches against the original. What next?",
         {
-            "Keep it: 60% is a clear win": "The best of twenty coin-tossers would win about 59%.",
-            "Run it again with seed=1": "The same seed deals the same cards, for the same 60%.",
+            "Keep it: 60% is a clear win": f"The best of {_TRIES} coin-tossers would win about "
+            f"{_best_by_luck():.0%}.",
+            "Run it again with seed=1": f"The same seed deals the same cards, for the same "
+            f"{_WON:.0%}.",
             "Test that one change with a new seed": "It was picked for doing well on those deals, "
             "so only fresh deals can judge it fairly.",
         },

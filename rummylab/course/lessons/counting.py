@@ -1,41 +1,46 @@
 """Counting."""
 
 from collections.abc import Iterable
-from math import comb, isclose
+from math import comb
 from numbers import Real
 
+from rummylab.cards import RANKS
 from rummylab.course.coding import ask, code
-from rummylab.course.questions import choice, number
+from rummylab.course.formulas import agrees_with
+from rummylab.course.questions import chance, choice, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict
+from rummylab.rules.variants import rules_of
 
 
 def hypergeometric(k: int, special: int, pack: int, hand: int) -> float:
     return comb(special, k) * comb(pack - special, hand - k) / comb(pack, hand)
 
 
-def _is_hypergeometric(function: Function) -> Verdict:
-    for case in [(2, 4, 52, 10), (3, 26, 106, 13), (0, 2, 106, 13), (5, 4, 52, 10)]:
-        k, special, pack, hand = case
-        about, right = "hypergeometric({}, {}, {}, {})".format(*case), hypergeometric(*case)
-        reply = ask(function, *case, about=about)
-        if not isinstance(reply, Real):
-            return Verdict(False, f"Return one number, not {reply!r:.60}.")
-        if not isclose(reply, right, abs_tol=1e-4):
-            share, hands = special / pack, comb(pack, hand)
-            slips = {
-                right * hands: " That counts the hands. Divide by the number of all hands.",
-                right * 100: " That is a percentage. Return a chance from 0 to 1.",
-                comb(special, k) / hands: " The rest of the hand must be chosen too.",
-                comb(special, k) * comb(pack - k, hand - k) / hands: " The rest of the hand must "
-                "come from the cards that are not special.",
-                comb(hand, k) * share**k * (1 - share) ** (hand - k): " That is the binomial law, "
-                "for cards that are put back. A card that has been dealt cannot come again.",
-                0: " Did you divide with // in place of /?",
-            }
-            why = next((text for slip, text in slips.items() if isclose(reply, slip)), "")
-            return Verdict(False, f"{about} gave {float(reply):.4g}, not {right:.4g}.{why}")
-    return Verdict(True, "A Gin hand holds exactly two aces 13.5% of the time, for instance.")
+def _slips(right: float, k: int, special: int, pack: int, hand: int) -> dict[float, str]:
+    share, hands = special / pack, comb(pack, hand)
+    return {
+        right * hands: "That counts the hands. Divide by the number of all hands.",
+        right * 100: "That is a percentage. Return a chance from 0 to 1.",
+        comb(special, k) * comb(pack - k, hand - k) / hands: "The rest of the hand must come from "
+        "the cards that are not special.",
+        comb(hand, k) * share**k * (1 - share) ** (hand - k): "That is the binomial law, for cards "
+        "that are put back. A card that has been dealt cannot come again.",
+        0: "The rest of the hand must be chosen too. Or did you divide with // in place of /?",
+    }
+
+
+_INDIAN = rules_of("indian")
+_PACK, _HAND = len(_INDIAN.pack(2)), _INDIAN.hand_size(2)
+_TWO_ACES = 2, 4, 52, 10
+_is_hypergeometric = agrees_with(
+    hypergeometric,
+    [_TWO_ACES, (3, 26, _PACK, _HAND), (1, 2, _PACK, _HAND), (5, 13, 52, 7)],
+    _slips,
+    f"A Gin hand holds exactly two aces {hypergeometric(*_TWO_ACES):.1%} of the time, for "
+    "instance.",
+    abs_tol=5e-4,
+)
 
 
 def combine(first: list[int], second: list[int]) -> list[int]:
@@ -67,6 +72,9 @@ def _combines(function: Function) -> Verdict:
     return Verdict(True, "Now two = combine(suit, suit) is two suits, and combine(two, two) four.")
 
 
+_RUN = 3  # faces
+_HOLDINGS, _RUNS = comb(len(RANKS), _RUN), len(_INDIAN.run_starts(_RUN))  # in one suit
+
 EXERCISES = {
     "hypergeometric": code(
         "Write hypergeometric(k, special, pack, hand): the chance of being dealt exactly k special "
@@ -78,51 +86,53 @@ EXERCISES = {
         "pack - special others.",
         why="It is the hands that we want, as a share of all hands.",
     ),
-    "either-copy": number(
-        "The pack of 106 has two copies of 7♥. What is the chance that your 13 cards include at "
-        "least one? Answer to a tenth of a per cent.",
-        answer=1 - hypergeometric(0, 2, 106, 13),
-        within=0.0015,
-        why="Both copies miss you with chance 93/106 × 92/105, and this is all the rest.",
+    "either-copy": chance(
+        f"The pack of {_PACK} has two copies of 7♥. What is the chance that your {_HAND} cards "
+        "include at least one?",
+        answer=1 - hypergeometric(0, 2, _PACK, _HAND),
+        why=f"Both copies miss you with chance {_PACK - _HAND}/{_PACK} × "
+        f"{_PACK - _HAND - 1}/{_PACK - 1}, and this is all the rest.",
         hint="Find the chance of holding neither copy, and take it from 1.",
         slips={
-            2 * 13 / 106: "Adding 13/106 for each copy counts the hands with both copies twice.",
-            hypergeometric(1, 2, 106, 13): "That is exactly one copy. Both copies will do too.",
-            1 - (104 / 106) ** 13: "That puts each card back before the next is dealt.",
-            hypergeometric(0, 2, 106, 13): "That is the chance of neither copy.",
-            13 / 106: "That is for one copy, and there are two.",
+            2 * _HAND / _PACK: f"Adding {_HAND}/{_PACK} for each copy counts the hands with both "
+            "copies twice.",
+            hypergeometric(1, 2, _PACK, _HAND): "That is exactly one copy. Both will do too.",
+            1 - (1 - 2 / _PACK) ** _HAND: "That puts each card back before the next is dealt.",
+            hypergeometric(0, 2, _PACK, _HAND): "That is the chance of neither copy.",
+            _HAND / _PACK: "That is for one copy, and there are two.",
         },
     ),
     "too-high": choice(
-        "Why is 48 times the chance of one run more than the chance of a pure run?",
+        f"Why is {4 * _RUNS} times the chance of one run more than the chance of a pure run?",
         {
-            "Some runs are rarer than others": "Each needs three given cards, so all 48 are "
-            "equally likely.",
+            "Some runs are rarer than others": "Each needs three given cards, so all "
+            f"{4 * _RUNS} are equally likely.",
             "A hand with several runs is counted several times": "5♥ 6♥ 7♥ 8♥ is counted once "
-            "for 5 6 7 and again for 6 7 8. Chances add up only if no two can happen together.",
-            "The jokers were left out": "They are among the 106 cards, and they are in no pure "
-            "run.",
+            "for 5♥ 6♥ 7♥ and again for 6♥ 7♥ 8♥. Chances add up only if no two can "
+            "happen together.",
+            "The jokers were left out": f"They are among the {_PACK} cards, and they are in no "
+            "pure run.",
         },
         answer="A hand with several runs is counted several times",
-        hint="How many of the 48 runs does a hand with 5♥ 6♥ 7♥ 8♥ hold?",
+        hint=f"How many of the {4 * _RUNS} runs does a hand with 5♥ 6♥ 7♥ 8♥ hold?",
     ),
     "three-ranks": number(
         "In how many ways can you pick three of a suit's 13 ranks so that they are not a run? The "
         "ace is high or low.",
-        answer=comb(13, 3) - 12,
-        why="There are 286 ways to pick three ranks, and 12 of them are runs.",
+        answer=_HOLDINGS - _RUNS,
+        why=f"There are {_HOLDINGS} ways to pick three ranks, and {_RUNS} of them are runs.",
         hint="Count all the ways to pick three ranks, and take away the runs.",
         slips={
-            286: "Those are all the ways. Take away the runs.",
-            275: "Q K A is a run too.",
-            273: "K A 2 is no run, since none turns the corner.",
-            12: "Those are the runs. We want the others.",
+            _HOLDINGS: "Those are all the ways. Take away the runs.",
+            _HOLDINGS - _RUNS + 1: "Q K A is a run too.",
+            _HOLDINGS - _RUNS - 1: "King, ace, two is no run, since none turns the corner.",
+            _RUNS: "Those are the runs. We want the others.",
         },
     ),
     "combine": code(
         "Write combine(first, second). Each is a list whose entry n is the ways to pick n cards "
         "from one part of the pack. Return the same kind of list for both parts together. "
-        "For [1, 2] and [1, 3] it is [1, 5, 6].",
+        f"For [1, 2] and [1, 3] it is {combine([1, 2], [1, 3])}.",
         _combines,
         answer=combine,
         slip=lambda first, second: [a * b for a, b in zip(first, second, strict=False)],
@@ -133,14 +143,16 @@ EXERCISES = {
     "copies": number(
         "With two packs, how many hands of four cards have 5♥, 6♥ and 7♥ and no other face? "
         "Count the two copies of a face as different cards.",
-        answer=3 * 2 * 2,
+        answer=_RUN * 2 ** (_RUN - 1),
         why="One of the three faces is there twice, and each of the other two is either copy.",
         hint="One face must be there twice. Which? And which copy of each of the others?",
         slips={
-            3: "That chooses the face that is doubled. Each of the others may be either copy.",
-            8: "That is for three cards. The fourth is a second copy of one of them.",
-            24: "The doubled face has both of its copies, so there is no copy to choose for it.",
-            15: "That is any four of the six cards, but three of those hands lack a face.",
+            _RUN: "That chooses the face that is doubled. Each of the others may be either copy.",
+            2**_RUN: "That is for three cards. The fourth is a second copy of one of them.",
+            _RUN * 2**_RUN: "The doubled face has both of its copies, so "
+            "there is no copy to choose for it.",
+            comb(2 * _RUN, _RUN + 1): "That is any four of those cards, but some such hands lack "
+            "a face.",
         },
     ),
 }

@@ -3,9 +3,10 @@
 from math import comb
 
 import rummylab as rl
-from rummylab.cards import Card, read_card, read_cards
+from rummylab.cards import CARDS, Card, read_card, read_cards
 from rummylab.course.coding import ask, code
-from rummylab.course.questions import choice, discard, number, picture
+from rummylab.course.numerals import spelt
+from rummylab.course.questions import chance, choice, discard, number, picture
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict
 
@@ -37,6 +38,16 @@ def _leaves_the_least(function: Function) -> Verdict:
     return Verdict(True, "It left the least score in every hand, even one with no loose card.")
 
 
+_HELD = read_cards("6d 7d 7s")
+_KINDS = [
+    meld.kind
+    for card in CARDS[:52]
+    if card not in _HELD
+    for meld in rl.optimise([*_HELD, card], "gin").melds
+]
+_OUTS, _UNSEEN = 4, 41
+_BLANKS = _UNSEEN - _OUTS
+
 EXERCISES = {
     "least-left": discard(
         "2c 2h 3c 3h 3s 4c 4h 4s 5c 5d 5s",
@@ -54,26 +65,30 @@ EXERCISES = {
     ),
     "count-outs": number(
         "In Gin, how many different cards would make a meld with two of these three?",
-        answer=4,
+        answer=len(_KINDS),
         why="Either 5♦ or 8♦ makes a run, and 7♣ or 7♥ a set. Your 7♦ serves both.",
         hint="Count the cards for a run, and then those for a set.",
         slips={
-            2: "There are two for a run, and two more for a set.",
-            3: "The run is open at both ends, and two sevens are still out.",
-            6: "One more six would make only a pair.",
+            _KINDS.count("run"): f"There are {spelt(_KINDS.count('run'))} for a run, and "
+            f"{spelt(_KINDS.count('set'))} more for a set.",
+            len(_KINDS) - 1: "The run is open at both ends, and two sevens are still out.",
+            len(_KINDS) + 2: "One more six would make only a pair.",
         },
         cards=picture("6d 7d 7s", "gin"),
     ),
-    "two-draws": number(
-        "Four of the 41 unseen cards are outs. What is the chance of at least one in two draws?",
-        answer=1 - comb(37, 2) / comb(41, 2),
-        within=0.001,
-        why="Both miss with chance 37/41 × 36/40, and otherwise you hit.",
-        hint="Find the chance that both draws miss. Give your answer to a tenth of a per cent.",
+    "two-draws": chance(
+        f"{spelt(_OUTS).title()} of the {_UNSEEN} unseen cards are outs. What is the chance of at "
+        "least one in two draws?",
+        answer=1 - comb(_BLANKS, 2) / comb(_UNSEEN, 2),
+        why=f"Both miss with chance {_BLANKS}/{_UNSEEN} × {_BLANKS - 1}/{_UNSEEN - 1}, and "
+        "otherwise you hit.",
+        hint="Find the chance that both draws miss.",
         slips={
-            8 / 41: "Doubling 4/41 counts twice the times that both draws are outs.",
-            4 / 41: "That is the chance in one draw.",
-            1 - (37 / 41) ** 2: "Nearly. The first card is not put back, so 40 remain.",
+            2 * _OUTS / _UNSEEN: f"Doubling {_OUTS}/{_UNSEEN} counts twice the times that both "
+            "draws are outs.",
+            _OUTS / _UNSEEN: "That is the chance in one draw.",
+            1 - (_BLANKS / _UNSEEN) ** 2: "Nearly. The first card is not put back, so "
+            f"{_UNSEEN - 1} remain.",
         },
     ),
     "what-is-exact": choice(

@@ -1,30 +1,40 @@
 """500 Rummy."""
 
-from rummylab.course.questions import choice, number, picture
+from rummylab.course.questions import choice, cost, number, picture
+from rummylab.rules.variants import rules_of
+
+_RULES = rules_of("500")
+_ACE, _LOW_ACE, _JOKER = cost("As", _RULES), _RULES.low_ace_value, cost("X", _RULES)
+_RUN, _SET, _HELD = _LOW_ACE + cost("2h 3h", _RULES), cost("Kc Kd X", _RULES), cost("As Td", _RULES)
+_SCORE = _RUN + _SET - _HELD
+_PILE = "Kc 6h Qs 7h 2d"
+_DEPTH = {card: depth for depth, card in enumerate(reversed(_PILE.split()), 1)}
 
 EXERCISES = {
     "how-deep": number(
         "Nothing is melded yet, and 2♦ is the top discard. At most how many cards may you take?",
-        answer=4,
+        answer=_DEPTH["6h"],
         why="Down to 6♥, which makes a run with your 5♥ and the 7♥ that comes with it.",
         hint="You must meld the deepest card. The cards above it may help.",
         slips={
-            1: "The top card is always allowed, but you can dig deeper.",
-            2: "7♥ makes no meld without 6♥, which lies deeper.",
-            3: "Q♠ makes a set, but a deeper card can be melded too.",
-            5: "K♣ would have to be melded, and nothing goes with it.",
+            _DEPTH["2d"]: "The top card is always allowed, but you can dig deeper.",
+            _DEPTH["7h"]: "7♥ makes no meld without 6♥, which lies deeper.",
+            _DEPTH["Qs"]: "Q♠ makes a set, but a deeper card can be melded too.",
+            _DEPTH["Kc"]: "K♣ would have to be melded, and nothing goes with it.",
         },
-        cards=picture("Kc 6h Qs 7h 2d / 5h Qc Qd 9s", "500", captions="discards / your hand"),
+        cards=picture(f"{_PILE} / 5h Qc Qd 9s", "500", captions="discards / your hand"),
     ),
     "score": number(
         "The hand is over. What do you score?",
-        answer=16,
-        why="You played 6 and 35, and hold 25.",
-        hint="A low ace on the table is 1. A joker is 15, and so is an ace in the hand.",
+        answer=_SCORE,
+        why=f"You played {_RUN} and {_SET}, and hold {_HELD}.",
+        hint=f"A low ace on the table is {_LOW_ACE}, an ace in the hand {_ACE}, and a joker "
+        f"{_JOKER}.",
         slips={
-            30: "An ace played low in a run scores 1, not 15.",
-            41: "That is what you played. Take off what you hold.",
-            11: "A joker scores 15, whatever it stands for.",
+            _SCORE + _ACE - _LOW_ACE: f"An ace played low in a run scores {_LOW_ACE}, not {_ACE}.",
+            _RUN + _SET: "That is what you played. Take off what you hold.",
+            _SCORE - _JOKER + cost("Kh", _RULES): f"A joker scores {_JOKER}, whatever "
+            "it stands for.",
         },
         cards=picture("Ah 2h 3h / Kc Kd X / As Td", "500", captions="played / played / held"),
     ),
@@ -32,8 +42,9 @@ EXERCISES = {
         "After a hand Asha, who went out, has 505. Ben has 520, and Chitra exactly 500. Who wins?",
         {
             "Asha": "Going out ends the hand, but the totals decide the match.",
-            "Ben": "All three have reached 500, and the highest total wins.",
-            "Nobody yet": "The match ends as soon as a hand leaves anyone on 500 or more.",
+            "Ben": f"All three have reached {_RULES.match.target}, and the highest total wins.",
+            "Nobody yet": "The match ends as soon as a hand leaves anyone on "
+            f"{_RULES.match.target} or more.",
         },
         answer="Ben",
         hint="More than one player has reached the target.",

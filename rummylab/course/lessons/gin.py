@@ -1,41 +1,60 @@
 """Gin and Oklahoma."""
 
-from rummylab.course.questions import choice, discard, number, picture
+from itertools import combinations
+
+from rummylab.course.numerals import spelt
+from rummylab.course.questions import choice, cost, discard, number, picture
+from rummylab.optimiser import optimise
+from rummylab.rules.variants import rules_of
+
+_GIN = rules_of("gin")
+_UNDERCUT, _GAME, _HAND = _GIN.scoring.undercut_bonus, _GIN.match.game_bonus, _GIN.match.hand_bonus
+_CROWDED = "2s 4c 5c 6c 3d 4d 5d 6d 3h 5h 6h"
+_KNOCKER, _DEFENDER = 8, 5
+_POINTS, _WON = 104, 4
+_LOOSE = "Ad 2h 3s"
 
 EXERCISES = {
     "can-you-knock": discard(
-        "2s 4c 5c 6c 3d 4d 5d 6d 3h 5h 6h",
+        _CROWDED,
         "gin",
-        hint="Sets and runs compete here. Try the runs: one discard leaves exactly 10.",
+        hint="Sets and runs compete here. Try the runs: one discard leaves exactly "
+        f"{min(optimise(ten, _GIN).score for ten in combinations(_CROWDED.split(), 10))}.",
     ),
     "undercut": number(
-        "You knock with deadwood of 8. After laying off, your opponent has 5. What do they score?",
-        answer=28,
-        why="An undercut: 25, and the difference of 3.",
+        f"You knock with deadwood of {_KNOCKER}. After laying off, your opponent has {_DEFENDER}. "
+        "What do they score?",
+        answer=_UNDERCUT + _KNOCKER - _DEFENDER,
+        why=f"An undercut: {_UNDERCUT}, and the difference of {_KNOCKER - _DEFENDER}.",
         hint="The defender is lower than the knocker. There is a bonus for that.",
-        slips={3: "That is the difference. An undercut adds a bonus.", 25: "Add the difference."},
+        slips={
+            _KNOCKER - _DEFENDER: "That is the difference. An undercut adds a bonus.",
+            _UNDERCUT: "Add the difference.",
+        },
     ),
     "match-total": number(
-        "You reach 104 by winning four hands, and your opponent has won one. What is your total "
-        "with the bonuses?",
-        answer=304,
-        why="104, with 100 for the game and 25 for each of four hands.",
+        f"You reach {_POINTS} by winning {spelt(_WON)} hands, and your opponent has won one. "
+        "What is your total with the bonuses?",
+        answer=_POINTS + _GAME + _WON * _HAND,
+        why=f"{_POINTS}, with {_GAME} for the game and {_HAND} for each of {spelt(_WON)} hands.",
         hint="There is one bonus for the game, and one for each hand won.",
         slips={
-            204: "Add 25 for each hand that you won.",
-            404: "A shutout needs an opponent with no points at all.",
+            _POINTS + _GAME: f"Add {_HAND} for each hand that you won.",
+            _POINTS + _GIN.match.shutout_bonus + _WON * _HAND: "A shutout needs "
+            "an opponent with no points at all.",
         },
     ),
     "oklahoma": choice(
         "In Oklahoma the first upcard was 6♠. You can get down to these cards. What can you do?",
         {
             "Knock, for the usual score": "You may knock, but look at the upcard's suit.",
-            "Knock, and the hand counts double": "Your 6 is within the limit, and a spade doubles "
-            "the score, whoever wins it.",
-            "Only play on": "The limit is 6, and deadwood equal to the limit may knock.",
+            "Knock, and the hand counts double": f"Your {cost(_LOOSE, _GIN)} is within the limit, "
+            "and a spade doubles the score, whoever wins it.",
+            "Only play on": f"The limit is {cost('6s', _GIN)}, and deadwood "
+            "equal to the limit may knock.",
         },
         answer="Knock, and the hand counts double",
         hint="The upcard's value is the limit, and its suit matters too.",
-        cards=picture("7c 8c 9c Tc / Qc Qd Qh / Ad 2h 3s", "oklahoma"),
+        cards=picture(f"7c 8c 9c Tc / Qc Qd Qh / {_LOOSE}", "oklahoma"),
     ),
 }

@@ -1,6 +1,13 @@
 """Indian Rummy."""
 
-from rummylab.course.questions import choice, grouping, number, picture
+from rummylab.course.questions import choice, cost, grouping, number, picture
+from rummylab.rules.variants import rules_of
+
+_POOL = rules_of("pool-101")
+_SCORING, _TOTAL = _POOL.scoring, 75
+_ROOM = _POOL.match.pool_limit - 1 - _TOTAL
+_MELDED, _LOOSE = "4s 4h 4c / 4d 5d Qd", "3s 7s 8s / Qd Kd / Tc 9c"
+_HAND = f"{_MELDED} / {_LOOSE}"
 
 EXERCISES = {
     "pure-run": choice(
@@ -18,15 +25,17 @@ EXERCISES = {
     ),
     "no-pure-run": number(
         "Queens are wild, and another player has shown. What does this hand cost, as grouped?",
-        answer=68,
-        why="There is no pure run, so every card counts. The two wild queens count 0.",
+        answer=cost(_HAND, "indian", "Q"),
+        why=f"There is no pure run, so every card counts. Wild queens count {_SCORING.wild_value}.",
         hint="Before you leave any meld out of the count, look for a pure run.",
         slips={
-            47: "That leaves out the set and the run, but without a pure run they count too.",
-            80: "80 is only the cap. These cards add up to less.",
-            88: "Wild cards count 0, so leave out the queens.",
+            cost(_LOOSE, "indian", "Q"): "That leaves out the set and the run, but without "
+            "a pure run they count too.",
+            _POOL.settings["cap"]: f"{_SCORING.cap} is only the cap. These cards add up to less.",
+            cost(_HAND, "indian"): f"Wild cards count {_SCORING.wild_value}, so "
+            "leave out the queens.",
         },
-        cards=picture("4s 4h 4c / 4d 5d Qd / 3s 7s 8s / Qd Kd / Tc 9c", "indian", wild="Q"),
+        cards=picture(_HAND, "indian", wild="Q"),
     ),
     "arrange": grouping(
         "2s 3s 4s 5s 5d 5h Jh Kh X 8c 9d Qc Ac",
@@ -35,13 +44,17 @@ EXERCISES = {
         hint="Make the pure run first, then a second run with the joker. Can 5♠ be spared?",
     ),
     "pool": choice(
-        "In a pool to 101 you have 75 points, and are dealt a hopeless hand. What keeps you in?",
+        f"In a pool to {_POOL.match.pool_limit} you have {_TOTAL} points, and are dealt "
+        "a hopeless hand. What keeps you in?",
         {
-            "Dropping before I draw": "That costs 20, and leaves you on 95.",
-            "Drawing once, then dropping": "After a draw, a drop costs 40, and 115 is out.",
-            "Playing on": "A hopeless hand may cost 80, and even 26 would put you out.",
+            "Dropping before I draw": f"That costs {_SCORING.first_drop}, and leaves you on "
+            f"{_TOTAL + _SCORING.first_drop}.",
+            "Drawing once, then dropping": f"After a draw, a drop costs {_SCORING.middle_drop}, "
+            f"and {_TOTAL + _SCORING.middle_drop} is out.",
+            "Playing on": f"A hopeless hand may cost {_SCORING.cap}, and even {_ROOM + 1} would "
+            "put you out.",
         },
         answer="Dropping before I draw",
-        hint="You can afford 25 points.",
+        hint=f"You can afford {_ROOM} points.",
     ),
 }

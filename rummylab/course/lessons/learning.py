@@ -10,6 +10,7 @@ from rummylab.course.coding import ask, code
 from rummylab.course.questions import choice, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict
+from rummylab.rules.variants import rules_of
 
 
 def best_legal(scores: Any, mask: Any) -> Any:
@@ -53,35 +54,40 @@ def _counts_two_away(function: Function) -> Verdict:
         try:
             given = np.asarray(reply, float).reshape(4, 13)
         except (TypeError, ValueError):
-            return Verdict(False, f"Return 4 rows of 13 numbers, not {reply!r:.60}.")
+            return Verdict(False, f"Return a grid of shape {grid.shape}, not {reply!r:.60}.")
         for suit, rank in np.argwhere(given != right):
             gave = f"it gave {given[suit, rank]:g} for {card_at(rank, suit).label}"
             return Verdict(False, f"On {labels(cards)} {gave}, not {right[suit, rank]:g}. {why}")
     return Verdict(True, "Now an agent can see that 7♥ 9♥ is one card short of a run.")
 
 
+_OURS, _THEIRS, _BONUS = 8, 5, rules_of("gin").scoring.undercut_bonus
+_GAP = _OURS - _THEIRS
+
 EXERCISES = {
     "reward": number(
-        "Your agent knocks with deadwood of 8, and its opponent has only 5. An undercut's bonus is "
-        "25. What is the agent's reward?",
-        answer=-28,
-        why="The opponent scores 3 + 25 and the agent nothing, so the agent is 28 behind.",
+        f"Your agent knocks with deadwood of {_OURS}, and its opponent has only {_THEIRS}. An "
+        f"undercut's bonus is {_BONUS}. What is the agent's reward?",
+        answer=-_GAP - _BONUS,
+        why=f"The opponent scores {_GAP} + {_BONUS} and the agent nothing, so the agent is "
+        f"{_GAP + _BONUS} behind.",
         hint="Work out what each player scores. The reward is the agent's less the opponent's.",
         slips={
-            28: "That is the opponent's reward. Who is ahead?",
+            _GAP + _BONUS: "That is the opponent's reward. Who is ahead?",
             0: "The agent scores nothing, but its reward counts the opponent's score too.",
-            -3: "The opponent also gets the bonus.",
-            -25: "The opponent also gets the difference in deadwood.",
+            -_GAP: "The opponent also gets the bonus.",
+            -_BONUS: "The opponent also gets the difference in deadwood.",
         },
     ),
     "best-legal": code(
         "Write best_legal(scores, mask). Both are arrays with a number for every action. Return "
-        "the number of the legal action that has the highest score.",
+        "the number of the legal action that has the highest score. The mask is 1 where an action "
+        "is legal, and a score may be any number, even a large negative one.",
         _picks_the_best_legal,
         answer=best_legal,
         slip=lambda scores, mask: (scores * mask).argmax(),
         hint="np.flatnonzero(mask) lists the legal actions, and argmax gives the place of an "
-        "array's highest number. Scores may be negative.",
+        "array's highest number.",
         why="Choose among the legal actions alone, and then turn that place back into an action.",
     ),
     "credit": choice(
@@ -98,7 +104,8 @@ EXERCISES = {
     ),
     "two-away": code(
         "Write two_away(grid). The grid has 4 suits by 13 ranks, with 1 for each card held. Return "
-        "a grid that says, for every card, how many held cards of its suit are two ranks from it.",
+        "a grid that says, for every card, how many held cards of its suit are two ranks from it. "
+        "The ace is low, and nothing comes after the king.",
         _counts_two_away,
         answer=two_away,
         slip=lambda grid: np.roll(grid, 2, axis=1) + np.roll(grid, -2, axis=1),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from math import comb
 from numbers import Real
 
 import pandas as pd
@@ -25,7 +26,7 @@ def by_player(
     def judge(function: Function) -> Verdict:
         whole = load()
         for about, frame in [("the sample", whole), ("half of it", whole[whole["match"] % 2 == 0])]:
-            reply = ask(function, frame.copy(), about=about)
+            reply = ask(function, frame.reset_index(drop=True), about=about)
             if isinstance(reply, pd.DataFrame) and "player" in reply:
                 reply = reply.set_index("player")
             if isinstance(reply, pd.DataFrame) and reply.shape[1] == 1:
@@ -85,6 +86,9 @@ def _worst_night(scores: pd.DataFrame) -> pd.Series[int]:
     return scores.groupby(["player", "match"])["points"].sum().groupby("player").max()
 
 
+_PAIRS, _LEVEL = comb(10, 2), 0.95
+_ONE_IN = round(1 / (1 - _LEVEL))
+
 EXERCISES = {
     "points-a-win": code(
         "Write points_a_win(hands): each player's mean points in the hands that they won.",
@@ -126,14 +130,17 @@ EXERCISES = {
         why="The first groupby makes a total for each night, and the second picks among them.",
     ),
     "many-pairs": choice(
-        "Ten equally good players make 45 pairs. For how many pairs would you expect the 95% "
-        "interval to name one player as better?",
+        f"Ten equally good players make {_PAIRS} pairs. For how many pairs would you expect the "
+        f"{_LEVEL:.0%} interval to name one player as better?",
         {
-            "None": "Each interval misses the truth one time in twenty, and there are 45 of them.",
-            "About two": "One in twenty of 45. So be wary of a lone finding in a long table.",
+            "None": f"Each interval misses the truth one time in {_ONE_IN}, and there are "
+            f"{_PAIRS} of them.",
+            "About two": f"One in {_ONE_IN} of {_PAIRS} is {_PAIRS / _ONE_IN:g}. So be wary "
+            "of a lone finding in a long table.",
             "About half": "Someone leads in nearly every pair, but seldom by enough.",
         },
         answer="About two",
-        hint="The true margin is zero. How often does a 95% interval miss the true value?",
+        hint=f"The true margin is zero. How often does a {_LEVEL:.0%} interval miss the true "
+        "value?",
     ),
 }

@@ -17,7 +17,7 @@ EXERCISES = {
     "find-the-melds": grouping(
         "2d 4c 4h 4s 7s 9h Th Jh Qh Kc",
         "basic",
-        hint="There is one set, and one run of four. Type a ten as T or 10.",
+        hint="There is one set, and one run of four. A ten is typed as in Th or 10h.",
     ),
     "shared-card": grouping(
         "4d 5d 6d 7d 8d 7c 7s 2h",

@@ -1,13 +1,19 @@
 """Odds."""
 
-from math import isclose, sqrt
+from math import comb, sqrt
 from numbers import Real
+from statistics import NormalDist
 
-from rummylab.cards import Card, read_cards
+from rummylab.cards import RANKS, Card, read_cards
 from rummylab.course.coding import ask, code
+from rummylab.course.formulas import agrees_with
 from rummylab.course.questions import choice, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict
+from rummylab.rules.variants import rules_of
+
+_Z = round(NormalDist().inv_cdf(0.975), 2)
+_EVEN = 50, 100
 
 
 def margin(hits: int, trials: int) -> float:
@@ -15,23 +21,17 @@ def margin(hits: int, trials: int) -> float:
     return 1.96 * sqrt(share * (1 - share) / trials)
 
 
-def _gives_the_margin(function: Function) -> Verdict:
-    for hits, trials in [(50, 100), (434, 100_000), (900, 1000)]:
-        about, right = f"{hits} hits in {trials:,}", margin(hits, trials)
-        reply = ask(function, hits, trials, about=about)
-        if not isinstance(reply, Real):
-            return Verdict(False, f"Return one number, not {reply!r:.60}.")
-        if not isclose(reply, right, rel_tol=0.025):  # 2 will do for 1.96
-            slips = {
-                right / 1.96: " That is one standard error, and the margin is 1.96 of them.",
-                right * 2: " That is the interval's whole width, and the margin is half of it.",
-                right**2 / 1.96: " The square root is missing.",
-            }
-            why = "".join(
-                text for slip, text in slips.items() if isclose(reply, slip, rel_tol=0.03)
-            )
-            return Verdict(False, f"For {about} it gave {reply:.4g}, not {right:.4g}.{why}")
-    return Verdict(True, "With 50 hits in 100, for instance, the chance is 50% give or take 10.")
+_gives_the_margin = agrees_with(
+    margin,
+    [_EVEN, (434, 100_000), (900, 1000)],
+    lambda right, *_: {
+        right / _Z: f"That is one standard error, and the margin is {_Z} of them.",
+        right * 2: "That is the interval's whole width, and the margin is half of it.",
+        right**2 / _Z: "The square root is missing.",
+    },
+    "For instance, {} hits in {} have a margin of {:.1%}.".format(*_EVEN, margin(*_EVEN)),
+    rel_tol=0.025,  # 2 will do for 1.96
+)
 
 
 def has_pure_run(hand: list[Card]) -> bool:
@@ -63,45 +63,53 @@ def _finds_pure_runs(function: Function) -> Verdict:
     return Verdict(True, "It handles aces, jokers and repeated cards.")
 
 
+_SETS, _RUNS = len(RANKS), len(rules_of("gin").run_starts(4))  # the runs are those of one suit
+_DEALS, _MARGIN = 10_000, 0.01
+
 EXERCISES = {
     "four-cards": number(
         "How many hands of four cards are one meld in Gin, where the ace is only low?",
-        answer=13 + 4 * 10,
-        why="There are 13 sets, and 10 runs in each of four suits.",
+        answer=_SETS + 4 * _RUNS,
+        why=f"There are {_SETS} sets, and {_RUNS} runs in each of four suits.",
         hint="Count the sets. Then ask which ranks can be the lowest card of a run of four.",
         slips={
-            40: "Those are the runs. Add the sets.",
-            57: "That counts J Q K A, but the ace is only low.",
-            92: "A rank has four sets of three, but only one set of four.",
+            4 * _RUNS: "Those are the runs. Add the sets.",
+            _SETS + 4 * (_RUNS + 1): "That counts J Q K A, but the ace is only low.",
+            comb(4, 3) * _SETS + 4 * _RUNS: "A rank has four sets of three, but "
+            "only one set of four.",
         },
     ),
     "margin": code(
         "Write margin(hits, trials): how far a 95% interval reaches on each side of hits / trials.",
         _gives_the_margin,
         answer=margin,
-        slip=lambda hits, trials: margin(hits, trials) / 1.96,
+        slip=lambda hits, trials: margin(hits, trials) / _Z,
         hint="Work out p = hits / trials first, and then follow the formula. sqrt is imported.",
-        why="The margin is 1.96 standard errors.",
+        why=f"The margin is {_Z} standard errors.",
     ),
     "more-deals": choice(
-        "10,000 deals gave a margin of 1%. About how many deals would give a margin of 0.1%?",
+        f"{_DEALS:,} deals gave a margin of {_MARGIN:.0%}. About how many deals would give a "
+        f"margin of {_MARGIN / 10:.1%}?",
         {
-            "100,000": "Ten times the deals divides the margin only by √10, which is about 3.",
-            "1,000,000": "The margin shrinks with the square root, so each further digit costs a "
-            "hundred times the deals.",
-            "100,000,000": "That is enough for 0.01%.",
+            f"{_DEALS * 10:,}": "The margin shrinks only with the square root of the deals, so "
+            "that "
+            f"gives {_MARGIN / sqrt(10):.2%}.",
+            f"{_DEALS * 10**2:,}": "The margin shrinks with the square root, so each further digit "
+            f"costs {10**2} times the deals.",
+            f"{_DEALS * 10**4:,}": f"That is enough for {_MARGIN / sqrt(10**4):.2%}.",
         },
-        answer="1,000,000",
+        answer=f"{_DEALS * 10**2:,}",
         hint="Where is the number of trials in the formula?",
     ),
     "pure-run": code(
         "Write has_pure_run(hand). Given a list of cards, it says whether three of them are in a "
-        "row in one suit. The ace is high or low, and a card may be there twice.",
+        "row in one suit. The ace is high or low, but K A 2 is no run. A card may be there twice, "
+        "and a joker, whose suit and rank are -1, is in no pure run.",
         _finds_pure_runs,
         answer=has_pure_run,
         slip=lambda hand: any({card + 1, card + 2} <= set(hand) for card in hand),
-        hint="Make a set of (card.suit, card.rank) pairs, and give each ace a second rank of 13. "
-        "A joker's suit and rank are -1.",
+        hint="Make a set of (card.suit, card.rank) pairs, and give each ace a second rank of "
+        f"{len(RANKS)}.",
         why="Any longer run holds a run of three, so those are all that we need look for.",
     ),
 }

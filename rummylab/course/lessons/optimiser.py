@@ -8,8 +8,9 @@ from types import FrameType
 
 from rummylab.cards import CARDS, Card, read_cards
 from rummylab.course.coding import ask, code
+from rummylab.course.numerals import spelt
 from rummylab.course.optimiser_check import check_optimiser
-from rummylab.course.questions import number
+from rummylab.course.questions import cost, number
 from rummylab.course.running import Function, watching_calls
 from rummylab.melds.groups import Verdict
 from rummylab.optimiser import least_score
@@ -75,15 +76,20 @@ def least(hand: Hand) -> int:
     return min([left_over, *melded])
 
 
+def _dearer(run: str, set_: str) -> str:
+    worth = f"The run is worth {cost(run, GIN)} and the set {cost(set_, GIN)}"
+    return f"{worth}, so the {'run' if cost(run, GIN) > cost(set_, GIN) else 'set'} goes first."
+
+
 def _is_greedy(function: Function) -> Verdict:
     lessons = {
         "Kd 7s 2c": "With no meld, every card counts.",
         "4c 5c 6c Kd": "The run is taken out, and the king is left.",
         "4c 5c 6c 9d 9h 9s 2d": "After one meld, look for another in the cards that remain.",
-        "7c 7s 7h 8h 9h": "The run is worth 24 and the set 21, so the run goes first.",
-        "7h 8h 9h 9c 9s": "The set is worth 27 and the run 24, so the set goes first.",
-        "As 2s 3s 4s 4c 4d": "Dearest is not longest: the fours are worth 12, and the run 10.",
-        "4d 5d 6d 7d 8d 7c 7s": "Greedy takes all five diamonds, for better or worse.",
+        "7c 7s 7h 8h 9h": _dearer("7h 8h 9h", "7c 7s 7h"),
+        "7h 8h 9h 9c 9s": _dearer("7h 8h 9h", "9h 9c 9s"),
+        "As 2s 3s 4s 4c 4d": _dearer("As 2s 3s 4s", "4s 4c 4d"),
+        "4d 5d 6d 7d 8d 7c 7s": "Greedy takes all the diamonds, for better or worse.",
     }
     for text, lesson in lessons.items():
         hand = frozenset(cards := read_cards(text))
@@ -143,6 +149,8 @@ def _is_exact_and_quick(function: Function) -> Verdict:
     return Verdict(True, f"{exact.reason} It is quick on {big}, too.")
 
 
+_TWO_MELDS = GIN.melds.min_run + GIN.melds.min_set
+
 EXERCISES = {
     "greedy": code(
         "Write greedy(hand). While the hand has a meld, take out the one with the highest total. "
@@ -155,17 +163,19 @@ EXERCISES = {
     ),
     "smallest-failure": number(
         "What is the fewest cards on which greedy can give the wrong score?",
-        answer=6,
+        answer=_TWO_MELDS,
         why="Greedy always finds the best single meld, so it takes two melds to beat it.",
         hint="If only one meld can be made, can greedy choose the wrong one?",
         slips={
-            5: "Five cards can offer a choice, but only one meld, and greedy takes the dearest.",
-            7: "The hand above has seven, but it fails with fewer. Try taking a card away.",
+            _TWO_MELDS - 1: f"{spelt(_TWO_MELDS - 1).title()} cards can offer a choice, but only "
+            "one meld, and greedy takes the dearest.",
+            _TWO_MELDS + 1: "The hand above has that many, but greedy fails with fewer. "
+            "Try taking a card away.",
         },
     ),
     "brute-force": code(
         "Write brute_force(hand). Try each meld in turn, find the least score of the cards that "
-        "it leaves, and return the best of those.",
+        "it leaves, and return the best of those. An empty hand scores 0.",
         _is_exact,
         answer=brute_force,
         slip=greedy,
@@ -175,12 +185,13 @@ EXERCISES = {
     ),
     "top-card": code(
         "Write least(hand). Its top_card is either left over or in one of its melds: "
-        "return the best of those choices. It must also cope with a hand of 25 cards.",
+        "return the best of those choices. An empty hand scores 0. It must also cope with a hand "
+        f"of {len(BIG_HAND)} cards.",
         _is_exact_and_quick,
         answer=least,
         slip=brute_force,
         hint="Leaving the card over costs value(top) + least(hand - {top}), and melding it costs "
-        "least(hand - meld). An empty hand scores 0.",
+        "least(hand - meld).",
         why="Each arrangement is reached in one order only, and each smaller hand is solved once.",
     ),
 }

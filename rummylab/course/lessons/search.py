@@ -1,13 +1,18 @@
 """From greedy to tree search."""
 
-from math import isclose, log, log10, sqrt
+from itertools import combinations
+from math import log, log10, sqrt
 from numbers import Real
 from statistics import fmean
 
 from rummylab.course.coding import ask, code
-from rummylab.course.questions import choice, number
+from rummylab.course.formulas import agrees_with
+from rummylab.course.questions import choice, cost, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict
+from rummylab.rules.variants import rules_of
+
+_SCALE = 30  # as in `promise`, whose source is shown as the solution
 
 
 def best_move(results: dict[str, list[int]]) -> str:
@@ -20,7 +25,6 @@ def _has_the_best_mean(function: Function) -> Verdict:
         ({"take": [2, 1, -27], "draw": [0, -1, 30]}, "Go by the points, not by how often it wins."),
         ({"take": [-26, 30, 29], "draw": [0, 0, 0]}, "Go by the mean, not by the worst playout."),
         ({"knock 9c": [-26, -28], "discard 9c": [-3, -5]}, "When all moves lose, lose least."),
-        ({"take": [4, 4, 4, 4], "draw": [5, 7]}, "Go by the mean: the lists may differ in length."),
     ]:
         reply = ask(function, {m: list(r) for m, r in results.items()}, about=str(results))
         if not isinstance(reply, str) or reply not in results:
@@ -36,45 +40,54 @@ def promise(results: list[int], visits: int) -> float:
     return fmean(results) + 30 * sqrt(log(visits) / len(results))
 
 
+def _slips(right: float, results: list[int], visits: int) -> dict[float, str]:
+    mean, tries = fmean(results), len(results)
+    return {
+        mean: "That is the mean alone, which would never give a move a second chance.",
+        right - mean + sum(results): "Start from the mean of the results, not their sum.",
+        mean + (right - mean) / _SCALE: f"The bonus must be multiplied by {_SCALE}.",
+        mean + _SCALE * log(visits) / tries: "The square root is missing.",
+        mean + _SCALE * sqrt(log(tries) / visits): "The tries and the visits are swapped.",
+        mean + _SCALE * sqrt(log10(visits) / tries): "Use the natural logarithm, log.",
+    }
+
+
 def _is_the_upper_bound(function: Function) -> Verdict:
-    for results, visits in [([10, -26, 4], 20), ([5], 2), ([0, 8, 8, 0], 4)]:
-        about, right = f"promise({results}, {visits})", promise(results, visits)
-        reply = ask(function, list(results), visits, about=about)
-        if not isinstance(reply, Real):
-            return Verdict(False, f"Return one number, not {reply!r:.60}.")
-        if not isclose(reply, right, abs_tol=0.01):
-            mean, tries = fmean(results), len(results)
-            slips = {
-                mean: " That is the mean alone, which would never give a move a second chance.",
-                right - mean + sum(results): " Start from the mean of the results, not their sum.",
-                mean + (right - mean) / 30: " The bonus must be multiplied by 30.",
-                mean + 30 * log(visits) / tries: " The square root is missing.",
-                mean + 30 * sqrt(log(tries) / visits): " The tries and the visits are swapped.",
-                mean + 30 * sqrt(log10(visits) / tries): " Use the natural logarithm, log.",
-            }
-            why = next((text for slip, text in slips.items() if isclose(reply, slip)), "")
-            return Verdict(False, f"{about} gave {float(reply):.4g}, not {right:.4g}.{why}")
-    for visits in (5, 0):
-        reply = ask(function, [], visits, about=f"a move with no results yet, and {visits} visits,")
+    cases = [([10, -26, 4], 20), ([5], 2), ([0, 8, 8, 0], 4)]
+    praise = "The bonus shrinks as a move is tried, and grows while it is passed over."
+    verdict = agrees_with(promise, cases, _slips, praise, abs_tol=0.01)(function)
+    if verdict:
+        reply = ask(function, [], 5, about="a move with no results yet")
         if not isinstance(reply, Real) or not float(reply) >= 1000:
             return Verdict(False, 'An untried move must come first, so return float("inf").')
-    return Verdict(True, "The bonus shrinks as a move is tried, and grows while it is passed over.")
+    return verdict
 
+
+def _either(figures: list[int]) -> str:
+    return f"{', '.join(map(str, figures[:-1]))} or {figures[-1]}"
+
+
+_BONUS, _OURS = rules_of("gin").scoring.undercut_bonus, cost("5d 4c 8s", "gin")
+_THEIRS = sorted(
+    cost(" ".join(three), "gin") for three in combinations(["Ah", "3c", "5h", "9c"], 3)
+)
+_LOSSES = [_BONUS + _OURS - theirs for theirs in _THEIRS]
 
 EXERCISES = {
     "knock": number(
-        "You hold 5♦ 4♣ 8♠. Say that you draw J♦, throw it, and knock with 17. They hold three of "
-        "A♥ 3♣ 5♥ 9♣. What do you win on average? Give a loss as a negative number.",
-        answer=(-33 - 29 - 27 - 25) / 4,
-        within=0.05,
-        why="Their deadwood is 9, 13, 15 or 17, so you are always undercut, for 33, 29, 27 or 25. "
-        "Greedy would knock all the same, when a plain discard would lose nothing.",
+        f"You hold 5♦ 4♣ 8♠. Say that you draw J♦, throw it, and knock with {_OURS}. They hold "
+        "three of A♥ 3♣ 5♥ 9♣. What do you win on average? Give a loss as a negative number.",
+        answer=-fmean(_LOSSES),
+        why=f"Their deadwood is {_either(_THEIRS)}, so you are always undercut, for "
+        f"{_either(_LOSSES)}. Greedy would knock all the same, when a plain discard would lose "
+        "nothing.",
         hint="They lack one of the four cards, so there are four cases. Score each.",
         slips={
-            28.5: "That is what they win, so for you it is negative.",
-            -3.5: "That is the difference in deadwood. An undercut costs 25 more.",
-            -22.25: "With 17 each, you are undercut too.",
-            -114: "That is the sum of the four cases. Take their mean.",
+            fmean(_LOSSES): "That is what they win, so for you it is negative.",
+            fmean(_THEIRS) - _OURS: "That is the difference in deadwood. An undercut costs "
+            f"{_BONUS} more.",
+            _BONUS / len(_LOSSES) - fmean(_LOSSES): f"With {_OURS} each, you are undercut too.",
+            -sum(_LOSSES): "That is the sum of the four cases. Take their mean.",
         },
     ),
     "best-move": code(

@@ -1,6 +1,10 @@
 """Start here."""
 
-from rummylab.course.questions import choice, number, picture
+from rummylab.cards import read_cards
+from rummylab.course.questions import choice, cost, number, picture
+
+_HELD = "Ks Jd 4c Ah"
+_KING, _, _FOUR, _ACE = (cost(card, "basic") for card in _HELD.split())
 
 EXERCISES = {
     "a-turn": choice(
@@ -26,10 +30,14 @@ EXERCISES = {
     ),
     "winnings": number(
         "You go out, and your opponent still holds these cards. How many points do you win?",
-        answer=25,
-        why="The king and the jack count 10 each, the four 4 and the ace 1.",
-        hint="Court cards count 10, an ace 1, and other cards their number.",
-        slips={29: "A jack and a king count 10 each, not 11 and 13.", 4: "Add up their values."},
-        cards=picture("Ks Jd 4c Ah", "basic"),
+        answer=cost(_HELD, "basic"),
+        why=f"The king and the jack count {_KING} each, the four {_FOUR} and the ace {_ACE}.",
+        hint=f"Court cards count {_KING}, an ace {_ACE}, and other cards their number.",
+        slips={
+            sum(card.rank + 1 for card in read_cards(_HELD)): f"A jack and a king count {_KING} "
+            "each, whatever their place in the suit.",
+            len(_HELD.split()): "Add up their values.",
+        },
+        cards=picture(_HELD, "basic"),
     ),
 }

@@ -1,7 +1,11 @@
 """Ten Step."""
 
+from math import ceil
+
 from rummylab.course.empty_stock import stock_empty_again
+from rummylab.course.numerals import spelt
 from rummylab.course.questions import choice, grouping, number, picture
+from rummylab.rules.variants import rules_of
 
 EMPTY_AGAIN = stock_empty_again(
     "ten-step",
@@ -10,23 +14,30 @@ EMPTY_AGAIN = stock_empty_again(
 )
 LAST_POSITIONS = {"empty-stock": EMPTY_AGAIN}
 
+_RULES, _PLAYERS = rules_of("ten-step"), 5
+_DEALT, _LAST, _A_BUY = _RULES.hand_size(_PLAYERS), _RULES.contracts[-1], _RULES.cards_bought(1)
+_BUYS, _ALLOWED = ceil((_LAST.size - _DEALT - 1) / _A_BUY), _RULES.buys(len(_RULES.contracts))
+_FEWER = f"but each buy brings {spelt(_A_BUY)} cards, so fewer will do."
+
 EXERCISES = {
     "the-cut": number(
-        "Five people are playing. How many cards make an exact cut?",
-        answer=56,
-        why="Five hands of 11, and one card for the upcard.",
+        f"{spelt(_PLAYERS).title()} people are playing. How many cards make an exact cut?",
+        answer=_PLAYERS * _DEALT + 1,
+        why=f"{spelt(_PLAYERS).title()} hands of {_DEALT}, and one card for the upcard.",
         hint="An exact cut lifts just the cards that the dealer needs.",
-        slips={55: "That deals the hands, but the dealer needs an upcard too."},
+        slips={_PLAYERS * _DEALT: "That deals the hands, but the dealer needs an upcard too."},
     ),
     "buys-needed": number(
         "Step 10 is three runs of five. At least how many buys do you need to go down?",
-        answer=2,
-        why="The contract takes 15 cards. You hold 11 and draw one, and each buy adds two.",
-        hint="Count the cards in the contract. You have 11, and 12 after your draw.",
+        answer=_BUYS,
+        why=f"The contract takes {_LAST.size} cards. You hold {_DEALT} and draw one, and each buy "
+        f"adds {spelt(_A_BUY)}.",
+        hint=f"Count the cards in the contract. You have {_DEALT}, and {_DEALT + 1} after your "
+        "draw.",
         slips={
-            1: "One buy and your draw make 14 cards, which is one short.",
-            3: "Three would do, but each buy brings two cards, so fewer will.",
-            4: "Four are allowed, but each buy brings two cards, so fewer will do.",
+            1: f"One buy and your draw make {_DEALT + 1 + _A_BUY} cards, which is too few.",
+            _BUYS + 1: f"{spelt(_BUYS + 1).title()} would do, {_FEWER}",
+            _ALLOWED: f"{spelt(_ALLOWED).title()} are allowed, {_FEWER}",
         },
     ),
     "which-run": choice(
@@ -34,7 +45,7 @@ EXERCISES = {
         {
             "The first": "No natural card can follow a wild card that sits above the ace.",
             "The second": "The wild two sits above the ace, as any number of wild cards may.",
-            "The third": "A run needs at least four cards in this game.",
+            "The third": f"A run needs at least {spelt(_RULES.melds.min_run)} cards in this game.",
         },
         answer="The second",
         hint="Natural cards run from three to ace, and twos are always wild.",
