@@ -54,6 +54,7 @@ Each is a variant with other settings. Its name serves wherever a variant's does
 HOUSE_RULES: list[tuple[str, dict[str, object]]] = [
     ("basic", {"ace": "round"}),
     ("basic", {"opening_meld": 30}),
+    ("basic", {"ace": "both", "ace_at_both_ends": False}),
     ("indian", {"pool_limit": 101, "rejoin": True}),
     ("indian", {"deal_show": True}),
     ("gin", {"hollywood": True}),

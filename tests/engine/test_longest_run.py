@@ -31,6 +31,15 @@ def test_nothing_is_laid_off_on_a_run_of_13(run, card):
     assert rl.bots.simple(game.view()).action == "discard"
 
 
+def test_the_playouts_lay_nothing_on_a_run_of_13():
+    def ends_at_once(rules):
+        game = rl.position(rules, ["Ah 9d", None], melds=[f"Ah {MIDDLE}"], phase="play")
+        return set(rl.play_out(game, 20, seed=1)["turns"]) == {1}
+
+    assert ends_at_once(rl.variant("kalooki", ace_at_both_ends=True))
+    assert not ends_at_once("kalooki")
+
+
 def test_a_game_that_was_saved_with_a_run_of_14_opens_under_its_own_rules():
     (record,) = rl.read_log(SAVED).records
     assert [len(meld) for meld in rl.Game.from_record(record).view().melds] == [14]

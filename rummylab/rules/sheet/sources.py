@@ -58,7 +58,7 @@ def house_sources(rules: Rules) -> list[str]:
         (UNLIMITED in claims.buys, "best-family-games.com/Contract_Rummy.html"),
         (claims.penalty_cards > 1 or rules.smallest_set == PAIR.size, _FAMILY_CONTRACT),
         (claims.call_discard, "rummystop.com/blog/play-rummy-500"),
-        (rules.laying.opening_meld, _KALOOKI),
+        (rules.laying.opening_meld or not rules.melds.ace_at_both_ends, _KALOOKI),
         (scoring.blind_bonus or scoring.pure_blind_bonus, _SHANGHAI),
         (scoring.deal_show, "playship.com/how-to-play/rummy-show-rules"),
         (rules.match.rejoin, _POOL),
