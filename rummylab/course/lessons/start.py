@@ -1,6 +1,6 @@
 """Start here."""
 
-from rummylab.cards import read_cards
+from rummylab.cards import RANKS, read_cards
 from rummylab.course.questions import choice, cost, number, picture
 
 _HELD = "Ks Jd 4c Ah"
@@ -35,7 +35,7 @@ EXERCISES = {
         hint=f"Court cards count {_KING}, an ace {_ACE}, and other cards their number.",
         slips={
             sum(card.rank + 1 for card in read_cards(_HELD)): f"A jack and a king count {_KING} "
-            "each, whatever their place in the suit.",
+            f"each, not {RANKS.index('J') + 1} and {RANKS.index('K') + 1}.",
             len(_HELD.split()): "Add up their values.",
         },
         cards=picture(_HELD, "basic"),
