@@ -78,7 +78,7 @@ def positions(name, count, seed):
     for number in range(count):
         step = rng.randint(1, len(rules.contracts) or 1)
         before = Standings.start(seats)._replace(steps=(step,) * seats)
-        _, whole = Runner.afresh(rules, before, seed).replayed(number, before)
+        _, whole = Runner.new_deals(rules, before, seed).replayed(number, before)
         match = whole and Match.resume(whole.record, 1, 0)
         for event in whole.hand.events if whole else ():
             # A stop that depended on the hand's length would tell something about its end.

@@ -1,4 +1,4 @@
-"""Train the expert's nets by self-play: python fitting/policy.py FAMILY STEPS [--afresh]
+"""Train the expert's nets by self-play: python fitting/policy.py FAMILY STEPS [--from-scratch]
 
 Each step plays a batch of hands with every choice drawn from the softmax of its scores, from
 random tables and random standings. Choices that did better than a critic expected are then made
@@ -13,7 +13,7 @@ from functools import cache
 
 import numpy as np
 from filelock import FileLock
-from learning import HAND, HEAD, SEAT, Choices, Climber, Critic, noise
+from learning import HAND, HEAD, SEAT, Critic, PolicyHead, Soap, random_weights
 
 import rummylab as rl
 from rummylab.analysis.play_out import later_hands
@@ -22,7 +22,7 @@ from rummylab.playouts import packing
 from rummylab.playouts.chances import match_chances
 from rummylab.playouts.policy.net import DARING
 from rummylab.playouts.runner import Runner
-from rummylab.playouts.state import ENDING, FACTS, HEADS, HIDDEN, Ending
+from rummylab.playouts.state import ENDING, FEATURES, HEADS, HIDDEN, Ending
 
 #: For each family: the rules and table sizes that it trains on. A repeat counts twice.
 TABLES = {
@@ -41,20 +41,20 @@ TABLES = {
 #: A batch has so many starting points, and from each so many hands, shared among the seats.
 STARTS, HANDS = 4, {"knock": 200, "show": 280, "race": 200}
 USUAL_HANDS = 120
-#: What keeping options open is worth, in units of the reward: at first, and by the end.
-CURIOSITY = 0.012, 0.003
+#: The weight of the policy's entropy, in units of the reward: at first, and by the end.
+ENTROPY_BONUS = 0.012, 0.003
 
 
 def untrained(family, rng):
-    """Nets that follow each option's first fact, the rule of thumb."""
-    direct = np.zeros((HEADS, FACTS), np.float32)
+    """Nets that follow each option's first feature, the rule of thumb."""
+    direct = np.zeros((HEADS, FEATURES), np.float32)
     direct[:, 0] = 1
     if family == "race":  # going rummy takes many turns of holding back, which chance would not try
         direct[DARING, 1] = 5
-    from_option = noise(rng, HEADS, FACTS, HIDDEN)
+    from_option = random_weights(rng, HEADS, FEATURES, HIDDEN)
     from_option[:, 0] *= 0.3
     return [
-        noise(rng, HEADS, FACTS, HIDDEN),
+        random_weights(rng, HEADS, FEATURES, HIDDEN),
         from_option,
         np.zeros((HEADS, HIDDEN), np.float32),
         direct,
@@ -106,7 +106,7 @@ def random_table(family, rng):
 
 
 def seated(rules, before, nets, rng, simple=()):
-    runner = Runner.afresh(rules, before, int(rng.integers(2**40)), simple)
+    runner = Runner.new_deals(rules, before, int(rng.integers(2**40)), simple)
     game = runner.load()
     for field, weights in zip(packing.NET, nets, strict=True):
         game[field][HEADS:], game[field][:HEADS] = game[field][:HEADS], weights
@@ -114,7 +114,7 @@ def seated(rules, before, nets, rng, simple=()):
 
 
 def play_batch(family, nets, rng):
-    """Every decision of some hands: who made it, its facts, its options' facts, and the reward."""
+    """Every decision of some hands: who made it, its own and its options' features, the reward."""
     parts = []
     for start in range(STARTS):
         rules, before = random_table(family, rng)
@@ -125,19 +125,20 @@ def play_batch(family, nets, rng):
         if family == "show" and rng.random() < 0.15:
             # As in a typed position. Otherwise no poor hand would ever face a middle drop.
             game["has_drawn"], game["turn"] = game["playing"], seats
-        game["learning"], game["noted_decisions"], game["noted_options"] = True, 0, 0
+        game["learning"], game["sample_count"], game["sample_options"] = True, 0, 0
         results = runner.play_loaded(0, HANDS.get(family, USUAL_HANDS) // seats)[:, 0]
-        count = game["noted_decisions"]
-        noted, about, secrets = (
-            game[name][:count].copy() for name in ("noted", "noted_about", "noted_secrets")
+        count = game["sample_count"]
+        samples, about, critic_features = (
+            game[name][:count].copy()
+            for name in ("samples", "sample_features", "sample_critic_features")
         )
-        secrets[:, seats:] = 0
-        options = game["noted_option"][: game["noted_options"]].copy()
+        critic_features[:, seats:] = 0
+        options = game["sample_option_features"][: game["sample_options"]].copy()
         reward = rewards(rules, before, results, rng)
         reward[results[:, ENDING] == Ending.FAILED] = 0
-        reward = reward[noted[:, HAND], noted[:, SEAT]].astype(np.float32)
-        noted[:, HAND] += start * 1000
-        parts.append((noted, about, options, secrets, reward))
+        reward = reward[samples[:, HAND], samples[:, SEAT]].astype(np.float32)
+        samples[:, HAND] += start * 1000
+        parts.append((samples, about, options, critic_features, reward))
     return map(np.concatenate, zip(*parts, strict=True))
 
 
@@ -168,27 +169,35 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("family", choices=TABLES)
     parser.add_argument("steps", type=int)
-    parser.add_argument("--afresh", action="store_true", help="start from the rules of thumb")
-    parser.add_argument("--rate", type=float, default=0.006)
+    parser.add_argument("--from-scratch", action="store_true", help="start from the rules of thumb")
+    parser.add_argument("--learning-rate", type=float, default=0.006)
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
     rng, family, began = np.random.default_rng(asked.seed), asked.family, time.process_time()
     fitted = [packing.fitted()[f"{family}/{name}"].copy() for name in packing.NET]
-    nets = untrained(family, rng) if asked.afresh else fitted
+    nets = untrained(family, rng) if asked.from_scratch else fitted
     average = [weights.copy() for weights in nets]
-    climbers, critic = [Climber(weights) for weights in nets], Critic(rng)
-    for step in range(-100, asked.steps):  # the critic gets a start
-        noted, about, options, secrets, reward = play_batch(family, nets, rng)
-        heads = [Choices(nets, head, noted, about, options) for head in np.unique(noted[:, HEAD])]
-        advantage = critic.advantages(heads, noted, secrets, reward)
+    optimisers, critic = [Soap(weights) for weights in nets], Critic(rng)
+    for step in range(-100, asked.steps):  # the critic trains alone at first
+        samples, about, options, critic_features, reward = play_batch(family, nets, rng)
+        heads = [
+            PolicyHead(nets, head, samples, about, options) for head in np.unique(samples[:, HEAD])
+        ]
+        advantage = critic.advantages(heads, samples, critic_features, reward)
         if step < 0:
             continue
-        done, slopes = (step + 1) / asked.steps, [np.zeros_like(weights) for weights in nets]
+        done, gradients = (step + 1) / asked.steps, [np.zeros_like(weights) for weights in nets]
         for each in heads:
-            each.add_slopes(slopes, advantage, CURIOSITY[0] ** (1 - done) * CURIOSITY[1] ** done)
-        for climber, slope, kept, weights in zip(climbers, slopes, average, nets, strict=True):
-            climber.climb(slope, asked.rate * min(1, (step + 1) / 50, 0.1 + 1.5 * (1 - done)))
-            kept += (weights - kept) * min(1, 12 / (step + 1))  # steadier than any one step
+            each.add_gradients(
+                gradients, advantage, ENTROPY_BONUS[0] ** (1 - done) * ENTROPY_BONUS[1] ** done
+            )
+        for optimiser, gradient, kept, weights in zip(
+            optimisers, gradients, average, nets, strict=True
+        ):
+            optimiser.update(
+                gradient, asked.learning_rate * min(1, (step + 1) / 50, 0.1 + 1.5 * (1 - done))
+            )
+            kept += (weights - kept) * min(1, 12 / (step + 1))  # Polyak averaging
         if (step + 1) % (asked.steps // 4) == 0:
             seconds = time.process_time() - began
             print(

@@ -61,7 +61,7 @@ class Playouts:
             self.runner = (
                 Runner.from_view(self.view, key, plain)
                 if self.view
-                else Runner.afresh(self.rules, self.before, key, plain)
+                else Runner.new_deals(self.rules, self.before, key, plain)
             )
         self.compiled = self.runner is not None and all(has_twin(b, self.rules) for b in bots)
 

@@ -6,8 +6,8 @@ It alters numba and the modules that it compiles, so `loading.py` runs it in a p
 import json
 import sys
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from functools import partial
+from importlib import import_module
 from inspect import isfunction, unwrap
 from itertools import count
 from pathlib import Path

@@ -142,21 +142,22 @@ def _refuse_other_source() -> None:
 
 
 @cache
-def _engine() -> Any:
+def engine() -> Any:
+    """LLVM's linker, which holds the loaded code for as long as the process lasts."""
     import llvmlite.binding as llvm
 
     code = llvm.ObjectFileRef.from_data(object_file().read_bytes())
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_machine().machine())
-    engine.add_object_file(code)
-    engine.finalize_object()
-    return engine
+    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_machine().machine())
+    linker.add_object_file(code)
+    linker.finalize_object()
+    return linker
 
 
 def entry(symbol: str) -> Callable[..., int]:
     """A compiled function, which takes whole numbers."""
     _refuse_other_source()  # or a module that was imported since could disagree with the code
     with _ONE_THREAD:
-        address = _engine().get_function_address(symbol)
+        address = engine().get_function_address(symbol)
 
     def call(*words: int) -> int:
         result: int = function((ctypes.c_int64 * len(words))(*words))

@@ -22,7 +22,7 @@ from rummylab.playouts.state import (
     Ending,
     has,
     numbered,
-    scrambled,
+    splitmix,
 )
 from rummylab.rules import Rules
 
@@ -68,7 +68,7 @@ def _seat_a_sample(sheet: Sheet, sample: ResultRow, luck: int, result: ResultRow
     """Give a sampled hand to the seats that are still in, with its winner at a random one."""
     seat, source = luck % sheet.seats, max(sample[WINNER], 0)
     while not has(sheet.playing, seat):
-        luck = scrambled(luck + 1)
+        luck = splitmix(luck + 1)
         seat = luck % sheet.seats
     result[ENDING], result[DOWN] = sample[ENDING], 0
     result[WINNER] = NOBODY if sample[WINNER] == NOBODY else seat
@@ -98,7 +98,7 @@ def fill_chances(
             for count in range(MOST_HANDS):
                 if finalists:
                     break
-                luck = scrambled(((first + stride * row) << 20) + (repeat << 8) + count)
+                luck = splitmix(((first + stride * row) << 20) + (repeat << 8) + count)
                 _seat_a_sample(sheet, samples[luck % len(samples)], luck >> 12, hand)
                 finalists = _add_hand(sheet, hand)
             finalists, best, winners = finalists or sheet.playing, -(1 << 60), 0

@@ -24,9 +24,9 @@ from rummylab.playouts.state import (
     Step,
     Task,
     Way,
-    below,
+    random_below,
     say,
-    scrambled,
+    splitmix,
     trace,
 )
 from rummylab.playouts.worlds import imagine
@@ -105,14 +105,14 @@ def _make_move(game: Playout, decision: int, seat: int) -> None:
 
 
 @inner
-def _deal_afresh(game: Playout, number: int) -> None:
+def _deal_at_random(game: Playout, number: int) -> None:
     if game.rotating:
         game.mover = number % game.seats
     size = game.pack_size
     for slot in range(size):
         game.stock[slot] = game.pack[slot]
     if game.open_joker:
-        slot, size = below(game, size), size - 1
+        slot, size = random_below(game, size), size - 1
         card, game.stock[slot] = game.stock[slot], game.stock[size]
         turns.turn_open_joker(game, card)
     game.stock_size = size
@@ -153,12 +153,12 @@ def run(
     """
     for row in range(len(results)):
         _copy(saved, 0, words, 0)
-        game.luck = scrambled(key + first + row) << 29 ^ scrambled(key - first - row - 1)
+        game.luck = splitmix(key + first + row) << 29 ^ splitmix(key - first - row - 1)
         game.hand_number, game.traced = first + row, 0
         if game.task not in (Task.DECIDE, Task.PLAY_DEALT):
-            game.dice = below(game, 1 << 30) << 20
-        if game.task == Task.PLAY_AFRESH:
-            _deal_afresh(game, first + row)
+            game.dice = random_below(game, 1 << 30) << 20
+        if game.task == Task.PLAY_NEW_DEALS:
+            _deal_at_random(game, first + row)
         elif game.task == Task.PLAY_DEALT:
             turns.deal(game)
         elif game.task == Task.DECIDE:

@@ -43,7 +43,7 @@ _NO_STEPS, _NO_MOVE = np.zeros((1, 4), np.int16), np.zeros(2, np.int64)
 
 
 class _Memory(threading.local):
-    """A thread's memory, which each call fills afresh."""
+    """A thread's memory, which each call fills again."""
 
     def __init__(self) -> None:
         self.words = np.zeros(PLAYOUT.itemsize // 8, np.int64)
@@ -150,13 +150,15 @@ class Runner:
         self.start = _MEMORY.words[:_START_WORDS].copy()
 
     @classmethod
-    def afresh(cls, rules: Rules, before: Standings, key: int, simple: Sequence[int] = ()) -> Self:
+    def new_deals(
+        cls, rules: Rules, before: Standings, key: int, simple: Sequence[int] = ()
+    ) -> Self:
         """Fresh deals, in which each seat plays first in turn."""
         _MEMORY.words[:_START_WORDS] = _before_the_deal(
             rules, before, rules.packs(len(before.totals))
         )
         _MEMORY.game["rotating"] = True
-        return cls(rules, Task.PLAY_AFRESH, key, simple)
+        return cls(rules, Task.PLAY_NEW_DEALS, key, simple)
 
     @classmethod
     def from_view(cls, view: Knowledge, key: int, simple: Sequence[int] = ()) -> Self:
@@ -164,7 +166,7 @@ class Runner:
         if view.decision == "cut":  # no card has been seen
             _MEMORY.words[:_START_WORDS] = _before_the_deal(rules, view.start.before, view.packs)
             _MEMORY.game["mover"] = left_of(view.dealer, view.playing)[0]
-            return cls(rules, Task.PLAY_AFRESH, key, simple)
+            return cls(rules, Task.PLAY_NEW_DEALS, key, simple)
         unknown, world = imagining.unknowns(view), imagining.imagine(view, 0)
         packing.write_unknowns(_load_view(view, unknown), view, unknown, world.hand)
         tells.write(_MEMORY.game, view)

@@ -51,7 +51,7 @@ class Ending(IntEnum):
 class Task(IntEnum):
     """What `hands.run` is asked for."""
 
-    PLAY_AFRESH, PLAY_DEALT, PLAY_IMAGINED, IMAGINE, DECIDE = range(5)
+    PLAY_NEW_DEALS, PLAY_DEALT, PLAY_IMAGINED, IMAGINE, DECIDE = range(5)
 # fmt: on
 
 
@@ -60,12 +60,12 @@ ENDINGS = tuple(ending.name.lower().replace("_", " ") for ending in Ending)
 #: A result has each seat's points, and then these. FED is whether the next player took the discard.
 WINNER, ENDING, TURNS, DOWN, FIRST, FED, RESULT_SIZE = range(SEATS, SEATS + 7)
 
-#: The net's size: its heads, the facts about a decision and about an option, and hidden units.
-HEADS, FACTS, HIDDEN = 6, 40, 48
-#: How many numbers tell the critic, in training, how a seat's hand really stands.
-SECRETS = 4
+#: The net's size: its heads, the features about a decision and about an option, and hidden units.
+HEADS, FEATURES, HIDDEN = 6, 40, 48
+#: In training, the critic also sees so many features of each seat's true hand.
+CRITIC_FEATURES = 4
 MOST_OPTIONS, MOST_PIECES, MOST_PLACES, MOST_GAPS, MOST_STEPS = 64, 96, 31, 12, 1 << 14
-NOTED_DECISIONS, NOTED_OPTIONS = 1 << 14, 1 << 16
+MOST_SAMPLES, MOST_SAMPLE_OPTIONS = 1 << 14, 1 << 16
 
 
 def numbered(setting: str, *words: str) -> tuple[int, ...]:
@@ -98,7 +98,7 @@ _HAND = [
     *_of(np.int64, "known thrown", SEATS),  # masks: seen to be picked up; discarded or passed
     *_of(np.int64, "throwing", SEATS),  # the value of recent discards, in tenths of a point
     *_of(np.int64, "lowest_thrown patience", SEATS),  # patience: low cards thrown early, in points
-    *_of(np.float32, "secrets", SEATS, SECRETS),
+    *_of(np.float32, "critic_features", SEATS, CRITIC_FEATURES),
     *_of(np.int64, "last_drawn", 2), *_of(np.int64, "paired", 2, 52),  # for the simple bot
     *_of(np.int16, "meld_suit meld_low meld_size meld_owner", MOST_MELDS),
     *_of(np.int64, "meld_wilds", MOST_MELDS),  # a bit for each card that stands for another
@@ -132,16 +132,16 @@ _RULES = [
     *_of(np.int16, "deadwood_of loose_of", 1 << 13),  # by a suit's holding, after its best runs
     *_of(np.int8, "pack", MOST_CARDS),
     *_of(np.int64, "sparring"),  # in training, a mask of the seats that play the second nets
-    *_of(np.float32, "from_decision from_option", 2 * HEADS, FACTS, HIDDEN),
+    *_of(np.float32, "from_decision from_option", 2 * HEADS, FEATURES, HIDDEN),
     *_of(np.float32, "from_hidden", 2 * HEADS, HIDDEN),
-    *_of(np.float32, "direct", 2 * HEADS, FACTS),
+    *_of(np.float32, "direct", 2 * HEADS, FEATURES),
 ]
 #: What a seat has not seen, for `worlds.py`.
 _UNKNOWNS = [
     *_of(np.int64, "late pool_size early_size bag_size buried_from buried_to stock_known"),
     *_of(np.int64, "hidden early_places", SEATS),
     *_of(np.int8, "pool early bag", MOST_CARDS),
-    *_of(np.float64, "draws", SEATS), *_of(np.float64, "appeal", SEATS, 53),
+    *_of(np.float64, "draws", SEATS), *_of(np.float64, "likelihood", SEATS, 53),
 ]
 #: Room to work in. Nothing here lasts from one move to the next, except the trace and the notes.
 _WORK = [
@@ -150,8 +150,8 @@ _WORK = [
     *_of(np.int64, "lifted shuffled_size shuffled_used"), *_of(np.int8, "shuffled", 8 * MOST_CARDS),
     *_of(np.int64, "times_held", SEATS, 53),
     *_of(np.int16, "plan", 128, 4), *_of(np.int16, "trace", MOST_STEPS, 4),
-    *_of(np.int64, "facts options"), *_of(np.int64, "option_card", MOST_OPTIONS),
-    *_of(np.float32, "about", MOST_OPTIONS + 1, FACTS),  # the decision, and then each option
+    *_of(np.int64, "features options"), *_of(np.int64, "option_card", MOST_OPTIONS),
+    *_of(np.float32, "inputs", MOST_OPTIONS + 1, FEATURES),  # the decision, and then each option
     *_of(np.float32, "no_units shared units", HIDDEN), *_of(np.float32, "scores", MOST_OPTIONS),
     *_of(np.int64, "ways", 2 * 6**5), *_of(np.uint8, "listed", 64), *_of(np.int8, "spare", 56),
     # For policy/plans.py and policy/melding.py:
@@ -166,11 +166,11 @@ _WORK = [
     *_of(np.float64, "unfilled impure", 16, MOST_GAPS),
     *_of(np.float64, "enough", MOST_PLACES + 1, MOST_GAPS + 2),
     # For fitting the net:
-    *_of(np.int64, "learning hand_number noted_decisions noted_options"),
-    *_of(np.int32, "noted", NOTED_DECISIONS, 5),
-    *_of(np.float32, "noted_about", NOTED_DECISIONS, FACTS),
-    *_of(np.float32, "noted_secrets", NOTED_DECISIONS, SEATS, SECRETS),
-    *_of(np.float32, "noted_option", NOTED_OPTIONS, FACTS),
+    *_of(np.int64, "learning hand_number sample_count sample_options"),
+    *_of(np.int32, "samples", MOST_SAMPLES, 5),
+    *_of(np.float32, "sample_features", MOST_SAMPLES, FEATURES),
+    *_of(np.float32, "sample_critic_features", MOST_SAMPLES, SEATS, CRITIC_FEATURES),
+    *_of(np.float32, "sample_option_features", MOST_SAMPLE_OPTIONS, FEATURES),
 ]
 # fmt: on
 PLAYOUT = np.dtype([*_HAND, *_RULES, *_UNKNOWNS, *_WORK], align=True)
@@ -181,23 +181,23 @@ Playout: TypeAlias = Annotated[Any, Array(PLAYOUT, 0)]
 
 
 @inlined
-def scrambled(number: int) -> int:
-    """32 well-mixed bits. It is SplitMix64's finish, so it is the same on every machine."""
+def splitmix(number: int) -> int:
+    """32 well-mixed bits, by SplitMix64's finaliser. It is the same on every machine."""
     number = wrapped(number ^ (number >> 30 & (1 << 34) - 1), -0x40A7B892E31B1A47)
     number = wrapped(number ^ (number >> 27 & (1 << 37) - 1), -0x6B2FB644ECCEEE15)
     return number >> 32 & 0xFFFFFFFF
 
 
 @inlined
-def below(game: Playout, count: int) -> int:
+def random_below(game: Playout, count: int) -> int:
     """A random number from 0 up to `count`."""
     game.luck += 1
-    return scrambled(wrapped(game.luck, -0x61C8864680B583EB)) * count >> 32
+    return splitmix(wrapped(game.luck, -0x61C8864680B583EB)) * count >> 32
 
 
 @inlined
-def fraction(game: Playout) -> float:
-    return (below(game, 1 << 30) + 0.5) / (1 << 30)
+def random_fraction(game: Playout) -> float:
+    return (random_below(game, 1 << 30) + 0.5) / (1 << 30)
 
 
 @inlined

@@ -1,8 +1,8 @@
 """What a seat's play tells of its hidden cards, for `worlds.py`.
 
-A sign is a fact about a card, such as "they threw one of its rank". Each sign has a weight, and
-together they give the card's appeal. `fitting/worlds.py` fits the weights, so that imagined hands
-show each sign as often as true ones do, and win as often.
+It is a log-linear model. Each card has features, such as "they threw one of its rank", and their
+weighted sum gives its likelihood. `fitting/worlds.py` fits the weights by moment matching, so that
+imagined hands show each feature as often as true ones do, and win as often.
 """
 
 from __future__ import annotations
@@ -20,11 +20,11 @@ _ALIKE = (_RANK[:, None] == _RANK) & (_SUIT[:, None] != _SUIT) & (_SUIT[:, None]
 _APART = np.where(_SUIT[:, None] == _SUIT, abs(_RANK[:, None] - _RANK), 9)
 #: By card and card: the same, of one rank, next to each other, and one apart.
 _LINKS = np.array([_APART == 0, _ALIKE, _APART == 1, _APART == 2], float)
-#: Each turn, what a seat threw before says this much of what it did.
-FADES = 0.85
+#: With each new discard, the weight of a seat's earlier ones is multiplied by this.
+DECAY = 0.85
 #: However a seat has played, it may hold any card.
-LEAST_APPEAL = 0.02
-#: More draws than this make hands no more alike.
+LEAST_LIKELIHOOD = 0.02
+#: Shrinkage grows with the number of draws, up to this many.
 WELL_GROWN = 8
 
 
@@ -32,14 +32,14 @@ def _among(mask: int) -> Any:
     return (int(mask) >> _CARDS & 1).astype(float)
 
 
-def signs(game: Any, view: Knowledge) -> tuple[Any, Any]:
-    """By seat: each card's signs, and the facts that say how far its hand has grown."""
+def features(game: Any, view: Knowledge) -> tuple[Any, Any]:
+    """By seat: each card's features, and the features that say how far its hand has grown."""
     seats, wild = len(view.players), _among(game["wild_mask"])
     threw, draws = np.zeros((seats, 53)), np.zeros(seats)
     for event in view.history:
         draws[event.seat] += event.move.action in ("draw", "buy")
         if event.move.action == "discard":
-            threw[event.seat] *= FADES
+            threw[event.seat] *= DECAY
             threw[event.seat, event.cards[0]] = 1
     draws += game["late"] // seats
     # A card whose neighbours are in the viewer's hand finds no meld, and is seldom kept.
@@ -53,9 +53,9 @@ def signs(game: Any, view: Knowledge) -> tuple[Any, Any]:
         sets, runs = _needs(game, seat, down)
         by_links = np.concatenate(linked) * np.tile([max(sets, runs), sets, runs, runs], 3)[:, None]
         played, values = min(draws[seat] + known.sum(), 6) / 6, game["values"][:53]
-        dearer = np.clip(values - game["throwing"][seat] / 10, 0, 5) / 5
+        costlier = np.clip(values - game["throwing"][seat] / 10, 0, 5) / 5
         fits = _among(game["fits"])
-        natural = [*by_links, played * values / 10, played * dearer, fits * down, fits * played]
+        natural = [*by_links, played * values / 10, played * costlier, fits * down, fits * played]
         natural += [down * values / 10, played * abs(_RANK - 6) / 6]
         by_wilds = wild * down, wild * played * (not down)
         of_cards.append([*(natural * (1 - wild)), *by_wilds, *(blocked * played)])
@@ -71,10 +71,12 @@ def _needs(game: Any, seat: int, down: bool) -> tuple[bool, bool]:
     return (not down and 0 in kinds, not down and 1 in kinds) if kinds else (True, True)
 
 
-def weigh(game: Any, of_cards: Any, of_hands: Any, appeal: Any, growth: Any) -> None:
-    odds, seats = np.exp(of_cards @ appeal), len(of_cards)
+def weigh(game: Any, of_cards: Any, of_hands: Any, likelihood: Any, growth: Any) -> None:
+    odds, seats = np.exp(of_cards @ likelihood), len(of_cards)
     # Rounding keeps the last digits of `exp`, which differ between machines, out of the worlds.
-    game["appeal"][:seats] = (odds / odds.max(axis=1, keepdims=True)).clip(LEAST_APPEAL).round(4)
+    game["likelihood"][:seats] = (
+        (odds / odds.max(axis=1, keepdims=True)).clip(LEAST_LIKELIHOOD).round(4)
+    )
     # A hand that drew from the last few cards again and again would end with the best of them.
     spare = game["pool_size"] - game["hidden"][:seats].sum()
     game["draws"][:seats] = (of_hands @ growth).clip(0, spare).round(4)
@@ -90,8 +92,8 @@ def dealt_evenly(game: Any) -> Any:
     return 1.0 - lacks
 
 
-def doubts(game: Any) -> Any:
-    """By seat, the facts that say how far a grown hand overstates its likeliest cards."""
+def shrinkage_features(game: Any) -> Any:
+    """By seat, the features that predict how far the worlds overstate its likeliest cards."""
     seats = game["seats"]
     grown = np.minimum(game["draws"][:seats] / WELL_GROWN, 1) * (game["refills"] == 0)
     share = game["hidden"][:seats] / max(game["pool_size"], 1)
@@ -101,14 +103,14 @@ def doubts(game: Any) -> Any:
 def holdings(game: Any, in_worlds: Any, family: str) -> Any:
     """By seat and card, the chance of holding it, from the share of worlds in which it does.
 
-    Hands that grow from the same few cards end more alike than true ones, so this draws back
-    towards an even deal.
+    Hands that grow from the same few cards end more alike than true ones, so the estimate is
+    shrunk towards an even deal.
     """
-    doubt = (doubts(game) @ packing.fitted()[f"{family}/doubt"]).clip(0, 1)
-    return in_worlds + doubt[:, None] * (dealt_evenly(game) - in_worlds)
+    shrinkage = (shrinkage_features(game) @ packing.fitted()[f"{family}/shrinkage"]).clip(0, 1)
+    return in_worlds + shrinkage[:, None] * (dealt_evenly(game) - in_worlds)
 
 
 def write(game: Any, view: Knowledge) -> None:
-    """Write how often each hidden hand draws, and the appeal of each card to it."""
+    """Write how often each hidden hand draws, and the likelihood of each card to it."""
     fitted, family = packing.fitted(), packing.family(view.rules)
-    weigh(game, *signs(game, view), fitted[f"{family}/appeal"], fitted[f"{family}/growth"])
+    weigh(game, *features(game, view), fitted[f"{family}/likelihood"], fitted[f"{family}/growth"])

@@ -16,14 +16,14 @@ from rummylab.playouts.state import (
     Step,
     Task,
     Way,
-    below,
-    fraction,
     give_card,
     has,
     lose_sight,
     numbered,
     pick_up,
     play_card,
+    random_below,
+    random_fraction,
     trace,
     turn_up,
 )
@@ -150,7 +150,7 @@ def set_stock(game: Playout, size: int, shuffle: bool) -> None:
         game.next_draw[seat] = seat * size // game.seats if at_random else 0
     if at_random:
         for slot in range(size - 1, 0, -1):
-            other = below(game, slot + 1)
+            other = random_below(game, slot + 1)
             game.stock[slot], game.stock[other] = game.stock[other], game.stock[slot]
     elif shuffle:
         game.shuffled_used += size
@@ -231,7 +231,9 @@ def exact_cut(game: Playout) -> int:
 
 @inner
 def cut(game: Playout, seat: int, aim: int) -> None:
-    error = game.cut_error * sqrt(-2 * log(fraction(game))) * cos(2 * pi * fraction(game))
+    error = (
+        game.cut_error * sqrt(-2 * log(random_fraction(game))) * cos(2 * pi * random_fraction(game))
+    )
     lifted = min(max(aim + round(error), 1), game.pack_size - 1)
     lifted = game.lifted if game.task == Task.PLAY_DEALT else lifted
     trace(game, Step.GOT, NO_CARD, lifted, 0)

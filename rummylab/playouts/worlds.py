@@ -1,9 +1,9 @@
 """Dealing the unseen cards so that each hand fits how its seat has played.
 
 A hand that has had eight turns is far better than a random one. So each hidden hand is dealt at
-random, and then grown: it draws as often as the real one has, and the policy throws a card back
-each time. It is given a reason for each card that it picked up. `tells.py` says how often it
-draws, and which cards appeal to it.
+random, and then grown: it draws as often as the real one has, and the policy discards each time.
+It is also given cards that explain its pick-ups. A hand that would have dropped or gone out by now
+is rejected. `tells.py` says how often it draws, and how likely it is to hold each card.
 """
 
 from __future__ import annotations
@@ -18,15 +18,15 @@ from rummylab.playouts.state import (
     Playout,
     Step,
     Way,
-    below,
-    fraction,
     give_card,
     has,
+    random_below,
+    random_fraction,
     take_card,
 )
 from rummylab.playouts.turns import set_stock
 
-MOST_DRAWS, REASONS, MOST_TRIES = 24, 4, 40
+MOST_DRAWS, MOST_EXPLAINING_CARDS, MOST_TRIES = 24, 4, 40
 #: How often a hand that does not fit is dealt again. At a large table, most would have dropped.
 FRESH_STARTS, FRESH_STARTS_TO_SHOW = 3, 8
 
@@ -57,20 +57,20 @@ def _hidden_cards(game: Playout, seat: int) -> int:
 
 @inner
 def _draw(game: Playout, seat: int) -> int:
-    """A card from the bag for this seat, by its appeal."""
-    slot = below(game, game.bag_size)
+    """A card from the bag for this seat, by rejection sampling on its likelihood."""
+    slot = random_below(game, game.bag_size)
     for _ in range(MOST_TRIES):
-        if fraction(game) < game.appeal[seat, game.bag[slot]]:
+        if random_fraction(game) < game.likelihood[seat, game.bag[slot]]:
             break
-        slot = below(game, game.bag_size)
+        slot = random_below(game, game.bag_size)
     card = _out_of_bag(game, slot)
     give_card(game, seat, card)
     return card
 
 
 @inner
-def _let_one_go(game: Playout, search: ExactSearch, seat: int, drawn: int, keep: bool) -> bool:
-    """Throw back what the policy would discard. If it would do more than that, say so."""
+def _discard_to_bag(game: Playout, search: ExactSearch, seat: int, drawn: int, keep: bool) -> bool:
+    """Put back what the policy would discard. Returns whether it would meld or end the hand."""
     hidden = _hidden_cards(game, seat)
     game.barred, game.steps = ~hidden & game.held[seat] | (1 << drawn if keep else 0), 0
     as_expert(game, search, Ask.TO_PLAY, seat)
@@ -87,12 +87,12 @@ def _let_one_go(game: Playout, search: ExactSearch, seat: int, drawn: int, keep:
 
 
 @inner
-def _give_reasons(game: Playout, search: ExactSearch, seat: int) -> None:
+def _explain_pick_ups(game: Playout, search: ExactSearch, seat: int) -> None:
     """Bring in cards that go with each pick-up, until the seat would have wanted it."""
     cards = game.known[seat] & ~game.wild_mask
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
-        for _ in range(REASONS):
+        for _ in range(MOST_EXPLAINING_CARDS):
             take_card(game, seat, card)
             game.barred = 0
             wanted = wants(game, seat, card)
@@ -100,19 +100,20 @@ def _give_reasons(game: Playout, search: ExactSearch, seat: int) -> None:
             near, slot, total = related(game, seat, card), -1, 0.0
             for each in range(0 if wanted else game.bag_size):
                 if has(near, game.bag[each]):
-                    total += game.appeal[seat, game.bag[each]]
-                    if fraction(game) * total < game.appeal[seat, game.bag[each]]:
+                    total += game.likelihood[seat, game.bag[each]]
+                    # Reservoir sampling: each card replaces the choice with its share of the total.
+                    if random_fraction(game) * total < game.likelihood[seat, game.bag[each]]:
                         slot = each
             if slot < 0:
                 break
             drawn = _out_of_bag(game, slot)
             give_card(game, seat, drawn)
-            _let_one_go(game, search, seat, drawn, True)
+            _discard_to_bag(game, search, seat, drawn, True)
 
 
 @inner
 def _grow(game: Playout, search: ExactSearch, seat: int, last_try: bool) -> bool:
-    """Whether the hand could have come so far without dropping, or ending its wait."""
+    """Play the hand's past turns. Returns False if it would have dropped, knocked or gone down."""
     down, free_melding = has(game.down, seat), game.way == Way.GOING_OUT and not game.has_contracts
     if game.way == Way.SHOW and has(game.has_drawn, seat) and not last_try:
         turn, drawn, game.steps = game.turn, game.has_drawn, 0
@@ -122,14 +123,14 @@ def _grow(game: Playout, search: ExactSearch, seat: int, last_try: bool) -> bool
         if game.plan[0, 0] == Step.DROP:
             return False
     if not game.deep_draw and (free_melding or not down):
-        _give_reasons(game, search, seat)
-    draws = min(int(game.draws[seat] + fraction(game)), MOST_DRAWS)
+        _explain_pick_ups(game, search, seat)
+    draws = min(int(game.draws[seat] + random_fraction(game)), MOST_DRAWS)
     now, made, fits = game.turn, 0, True
     for _ in range(2 * draws + 6):
         if made == draws or not fits:
             break
         game.turn = now * (made + 1) // (draws + 1)  # early on, a player keeps other cards
-        if _let_one_go(game, search, seat, _draw(game, seat), False):
+        if _discard_to_bag(game, search, seat, _draw(game, seat), False):
             fits = down or free_melding or last_try
         else:
             made += 1
@@ -145,7 +146,7 @@ def imagine(game: Playout, search: ExactSearch) -> None:
     game.bag_size = game.early_size
     for seat in range(game.seats):
         for _ in range(game.early_places[seat]):
-            give_card(game, seat, _out_of_bag(game, below(game, game.bag_size)))
+            give_card(game, seat, _out_of_bag(game, random_below(game, game.bag_size)))
     for slot in range(game.pool_size):
         game.bag[slot] = game.pool[slot]
     game.bag_size = game.pool_size
@@ -156,7 +157,7 @@ def imagine(game: Playout, search: ExactSearch) -> None:
     # The policy reads these, and they belong to the turn in hand.
     turn = game.barred, game.owes, game.melds_laid, game.pile_closed, game.learning
     game.owes = game.melds_laid = game.pile_closed = game.learning = 0
-    first = below(game, game.seats)
+    first = random_below(game, game.seats)
     most = FRESH_STARTS_TO_SHOW if game.way == Way.SHOW else FRESH_STARTS
     for place in range(game.seats if game.bag_size and not game.refills else 0):
         seat = (first + place) % game.seats
@@ -171,8 +172,8 @@ def imagine(game: Playout, search: ExactSearch) -> None:
     game.barred, game.owes, game.melds_laid, game.pile_closed, game.learning = turn
 
     for slot in range(game.buried_from, game.buried_to):
-        game.pile[slot] = _out_of_bag(game, below(game, game.bag_size))
+        game.pile[slot] = _out_of_bag(game, random_below(game, game.bag_size))
     if not game.stock_known:
         for slot in range(game.stock_size):
-            game.stock[slot] = _out_of_bag(game, below(game, game.bag_size))
+            game.stock[slot] = _out_of_bag(game, random_below(game, game.bag_size))
     set_stock(game, game.stock_size, not game.stock_known)

@@ -25,7 +25,7 @@ def replays(rules, count, simple=(), key=1, blundering=False):
     for number in range(count):
         seats, step = sizes[number % len(sizes)], 1 + number % (len(rules.contracts) or 1)
         before = Standings.start(seats)._replace(steps=(step,) * seats)
-        runner = Runner.afresh(rules, before, key, simple)
+        runner = Runner.new_deals(rules, before, key, simple)
         game = runner.load()
         if blundering:
             for name in NET:
@@ -127,18 +127,18 @@ def test_the_expert_makes_the_moves_of_the_playouts_once_the_pile_is_turned_over
 def test_each_playout_has_the_dice_that_exact_arithmetic_gives():
     """A product that overflows can be compiled into a constant, with no error."""
 
-    def scrambled(number):
+    def splitmix(number):
         for shift, times in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
             number %= 2**64
             number = (number ^ number >> shift) * times
         return number % 2**64 >> 32
 
-    runner = Runner.afresh(rl.VARIANTS["gin"], Standings.start(2), key=7)
+    runner = Runner.new_deals(rl.VARIANTS["gin"], Standings.start(2), key=7)
     for number in range(5):
         game = runner.load()
         runner.play_loaded(number, 1)
-        luck = scrambled(7 + number) << 29 ^ scrambled(7 - number - 1)
-        assert game["dice"] >> 20 == scrambled((luck + 1) * 0x9E3779B97F4A7C15) >> 2
+        luck = splitmix(7 + number) << 29 ^ splitmix(7 - number - 1)
+        assert game["dice"] >> 20 == splitmix((luck + 1) * 0x9E3779B97F4A7C15) >> 2
 
 
 def test_the_compiled_simple_bot_plays_as_the_readable_one():

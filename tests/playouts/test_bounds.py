@@ -45,7 +45,7 @@ def test_fresh_deals_end_under_any_rules():
         before = Standings.start(seats)._replace(steps=(step,) * seats)
         simple = [0] if rules.finish.ending != "out" else []
         endings += list(
-            Runner.afresh(rules, before, rng.getrandbits(30), simple).play(0, 6)[:, 0, ENDING]
+            Runner.new_deals(rules, before, rng.getrandbits(30), simple).play(0, 6)[:, 0, ENDING]
         )
     assert Ending.IN_PLAY not in endings
     assert endings.count(Ending.FAILED) < len(endings) / 5
@@ -72,9 +72,7 @@ def test_deep_draws_in_a_race_are_played_out():
     assert len(hands) == 20 and (hands["points"] >= 0).all()
 
 
-@pytest.mark.parametrize(
-    ("name", "cards"), [("basic", 40), ("500", 39), ("kalooki", 80)]
-)
+@pytest.mark.parametrize(("name", "cards"), [("basic", 40), ("500", 39), ("kalooki", 80)])
 def test_the_expert_has_a_move_with_a_huge_hand(name, cards):
     game = rl.position(name, [cards, None], seed=217)
     game.play(rl.bots.expert(game.view()))

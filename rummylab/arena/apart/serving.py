@@ -90,7 +90,7 @@ def _report_imports(parent: Connection) -> None:
             module = find_and_load(name, *more, **named)
             # Left alone, the machine code would load in the expert's first move, on the bot's time.
             if ours and (loading := sys.modules.get("rummylab.machine_code.loading")):
-                loading._engine()  # noqa: SLF001
+                loading.engine()
             return module
         finally:
             parent.send(Doing("thinking", process.memory_info().rss - size if ours else 0))

@@ -1,4 +1,4 @@
-"""The facts about one card, for games other than Gin."""
+"""The features about one card, for games other than Gin."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
 from rummylab.optimiser.mask import ACES
 from rummylab.playouts.policy.net import (
     KINGS,
-    confide,
     danger,
     decision,
-    fact,
+    feature,
     flag,
     needs,
     option,
     outs_with,
+    tell_critic,
 )
 from rummylab.playouts.policy.plans import WHOLE_HAND, prospect_without
 from rummylab.playouts.state import JOKER, NO_CARD, Playout, Way, has, live_among, mask_of, value_of
@@ -55,18 +55,18 @@ def related(game: Playout, seat: int, card: int) -> int:
 
 @inner
 def describe_card(game: Playout, seat: int, card: int, company: int) -> None:
-    fact(game, game.values[card] / 10)
+    feature(game, game.values[card] / 10)
     flag(game, has(game.wild_mask, card))
     flag(game, game.copies[seat, card] > 1)
     near, company = related(game, seat, card), company & ~game.wild_mask
     mates = near & ACES << card % 13
     alike = count_bits(mates & company & ~(1 << card))
     in_a_row = outs_with(game, card, company) & near
-    fact(game, alike / 2)
-    fact(game, live_among(game, seat, mates & ~company if alike else 0) / game.packs / 2)
-    fact(game, live_among(game, seat, in_a_row) / game.packs / 2)
-    fact(game, live_among(game, seat, near) / game.packs / 7)
-    fact(game, count_bits(in_a_row & game.pile_mask) + (alike and mates & game.pile_mask != 0))
+    feature(game, alike / 2)
+    feature(game, live_among(game, seat, mates & ~company if alike else 0) / game.packs / 2)
+    feature(game, live_among(game, seat, in_a_row) / game.packs / 2)
+    feature(game, live_among(game, seat, near) / game.packs / 7)
+    feature(game, count_bits(in_a_row & game.pile_mask) + (alike and mates & game.pile_mask != 0))
     flag(game, has(game.fits, card))
     flag(
         game, has(next_up(game, game.fits_high) | next_down(game, game.fits_low) | game.frees, card)
@@ -76,7 +76,7 @@ def describe_card(game: Playout, seat: int, card: int, company: int) -> None:
 
 @inner
 def describe_table(game: Playout, seat: int) -> None:
-    """Facts for a game in which melds go on the table."""
+    """Features for a game in which melds go on the table."""
     decision(game, seat)
     threat, fewest, down = 0.0, 99, 0
     for other in range(game.seats):
@@ -84,23 +84,23 @@ def describe_table(game: Playout, seat: int) -> None:
             fewest = min(fewest, game.count[other])
             if has(game.down, other):
                 threat, down = threat + 1 / (1 + game.count[other]), down + 1
-    fact(game, 2 * threat)
-    fact(game, 2 / (1 + fewest))
-    fact(game, down / 2)
+    feature(game, 2 * threat)
+    feature(game, 2 / (1 + fewest))
+    feature(game, down / 2)
     flag(game, has(game.down, left_of(game, seat)))
-    fact(game, 3 / (1 + game.count[seat]))
-    fact(game, game.wilds[seat] / 2)
-    fact(game, live_among(game, seat, game.fits) / game.packs / 4)
+    feature(game, 3 / (1 + game.count[seat]))
+    feature(game, game.wilds[seat] / 2)
+    feature(game, live_among(game, seat, game.fits) / game.packs / 4)
 
 
 @inner
 def describe_prospect(game: Playout, seat: int) -> None:
-    """Facts from the plans that were weighed last."""
-    fact(game, odds(game.prospect) / 4)
-    fact(game, min(game.fewest_gaps - game.wilds[seat], 8) / 3)
-    fact(game, odds(game.one_wild_more) - odds(game.prospect))
+    """Features from the plans that were weighed last."""
+    feature(game, odds(game.prospect) / 4)
+    feature(game, min(game.fewest_gaps - game.wilds[seat], 8) / 3)
+    feature(game, odds(game.one_wild_more) - odds(game.prospect))
     gaps, spared = min(game.fewest_gaps - game.wilds[seat], 8), value_of(game, game.spared)
-    confide(game, seat, 1 + odds(game.prospect) / 4, gaps / 3, spared / 40, 0.0)
+    tell_critic(game, seat, 1 + odds(game.prospect) / 4, gaps / 3, spared / 40, 0.0)
 
 
 @inner
@@ -131,25 +131,25 @@ def _describe_runs(game: Playout, seat: int, gone: int) -> None:
     coming = live_among(game, seat, outs) / game.packs / 5
     flag(game, pure == 0)
     flag(game, pure != 0 and not second)
-    fact(game, 0.0 if pure else coming)
-    fact(game, coming if pure and not second else 0.0)
+    feature(game, 0.0 if pure else coming)
+    feature(game, coming if pure and not second else 0.0)
 
 
 @inner
 def describe_plans(game: Playout, seat: int, card: int) -> None:
-    """Facts on the best plans that can spare this card, or else on those of the WHOLE_HAND."""
+    """Features on the best plans that can spare this card, or else on those of the WHOLE_HAND."""
     further = min(game.gaps_without[card] - game.fewest_gaps, 2)
     outs = live_among(game, seat, game.outs_without[card] & ~game.wild_mask) / game.packs
     likeliest = game.likeliest_without[card] / (game.likeliest_without[WHOLE_HAND] + 1e-12)
-    fact(game, further)
-    fact(game, 0.0 if further else outs / 6)
-    fact(game, 0.0 if further else 3 / (3 + outs))
+    feature(game, further)
+    feature(game, 0.0 if further else outs / 6)
+    feature(game, 0.0 if further else 3 / (3 + outs))
     if card == WHOLE_HAND:
-        fact(game, odds(game.likeliest_without[card]) / 4)
-        fact(game, value_of(game, game.spared) / 40)
-        fact(game, count_bits(game.spared & ~game.placed & ~game.fits) / 4)
+        feature(game, odds(game.likeliest_without[card]) / 4)
+        feature(game, value_of(game, game.spared) / 40)
+        feature(game, count_bits(game.spared & ~game.placed & ~game.fits) / 4)
     else:
-        fact(game, likeliest)
+        feature(game, likeliest)
         flag(game, has(game.spared, card))
         flag(game, has(game.placed, card))
     if game.way == Way.SHOW:
@@ -165,7 +165,7 @@ def _describe_buyers(game: Playout, seat: int, card: int) -> None:
             near = game.near[card] & game.known[other] & ~game.wild_mask
             alike += needs(game, other, False) and game.known[other] & ACES << card % 13 != 0
             in_a_row += needs(game, other, True) and near & ~(ACES << card % 13) != 0
-    fact(game, alike + in_a_row / 2)
+    feature(game, alike + in_a_row / 2)
 
 
 @inner
@@ -187,7 +187,7 @@ def list_by_prospect(game: Playout, seat: int, laid_off: int) -> None:
         harm = 1.0 if has(laid_off, card) else best - odds(prospect_without(game, card))
         if harm < 1.5 or not (game.options or cards):
             option(game, card, -8 * harm + game.values[card] / 20 - 4 * has(game.wild_mask, card))
-            fact(game, 0.05 / (0.05 + max(harm, 0)))
+            feature(game, 0.05 / (0.05 + max(harm, 0)))
             describe_card(game, seat, card, game.held[seat])
             describe_plans(game, seat, card)
             _describe_buyers(game, seat, card)
@@ -201,8 +201,8 @@ def offer_by_prospect(game: Playout, seat: int, card: int, cost: float) -> None:
     option(game, NO_CARD, 0.0)
     option(game, card, 6 * (gain - cost) + 4 * has(game.wild_mask, card))
     flag(game, True)
-    fact(game, now / 4)
-    fact(game, min(gain, 0.5) * 2)
+    feature(game, now / 4)
+    feature(game, min(gain, 0.5) * 2)
     describe_card(game, seat, card, game.held[seat])
     describe_plans(game, seat, card)
     _describe_buyers(game, seat, card)

@@ -21,10 +21,10 @@ from rummylab.playouts.policy.net import (
     SHEDDING,
     TAKING,
     choose,
-    confide,
-    fact,
+    feature,
     flag,
     option,
+    tell_critic,
 )
 from rummylab.playouts.policy.plans import WHOLE_HAND, weigh_contract
 from rummylab.playouts.state import (
@@ -59,17 +59,17 @@ def room(game: Playout, seat: int) -> int:
 @inner
 def _begin(game: Playout, seat: int, beyond: int) -> None:
     describe_table(game, seat)
-    fact(game, min(beyond, 8) / 4)
-    fact(game, game.buys_left[seat] / 3)
-    fact(game, game.part_is_run[seat, 0] + game.part_is_run[seat, game.parts[seat] - 1])
+    feature(game, min(beyond, 8) / 4)
+    feature(game, game.buys_left[seat] / 3)
+    feature(game, game.part_is_run[seat, 0] + game.part_is_run[seat, game.parts[seat] - 1])
     flag(game, game.whole_hand[seat] != 0)
     describe_prospect(game, seat)
     describe_plans(game, seat, WHOLE_HAND)
-    fact(game, game.parts[seat] / 2)
-    fact(game, game.count[seat] / 10)
-    fact(game, value_held(game, seat) / 100)
-    fact(game, (game.to_go[left_of(game, seat)] - game.to_go[seat]) / 30)
-    fact(game, 1 - game.stock_size / game.pack_size)
+    feature(game, game.parts[seat] / 2)
+    feature(game, game.count[seat] / 10)
+    feature(game, value_held(game, seat) / 100)
+    feature(game, (game.to_go[left_of(game, seat)] - game.to_go[seat]) / 30)
+    feature(game, 1 - game.stock_size / game.pack_size)
 
 
 @inner
@@ -82,13 +82,13 @@ def _too_late(game: Playout, seat: int, next_to_move: int) -> bool:
 
 
 @inner
-def _dearest(game: Playout, seat: int) -> int:
-    dearest, cards = NO_CARD, game.held[seat] & ~game.barred
+def _costliest(game: Playout, seat: int) -> int:
+    costliest, cards = NO_CARD, game.held[seat] & ~game.barred
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
-        if dearest == NO_CARD or game.values[card] > game.values[dearest]:
-            dearest = card
-    return dearest
+        if costliest == NO_CARD or game.values[card] > game.values[costliest]:
+            costliest = card
+    return costliest
 
 
 @inner
@@ -123,9 +123,9 @@ def wants(game: Playout, seat: int, card: int, buying: bool) -> bool:
         return False
     _begin(game, seat, beyond)
     offer_by_prospect(game, seat, card, -0.1 if buying and beyond < 0 else 0.4 if buying else 0.25)
-    fact(game, max(1 - beyond, 0) // 2 / max(game.buys_left[seat], 1))
+    feature(game, max(1 - beyond, 0) // 2 / max(game.buys_left[seat], 1))
     flag(game, game.best_worth >= 0)
-    fact(game, (seat - game.mover) % game.seats / game.seats)
+    feature(game, (seat - game.mover) % game.seats / game.seats)
     take_card(game, seat, card)
     return choose(game, seat, BUYING if buying else TAKING, True) != NO_CARD
 
@@ -208,7 +208,7 @@ def say_swap(game: Playout, seat: int) -> bool:
 def _begin_when_down(game: Playout, seat: int) -> None:
     describe_table(game, seat)
     flag(game, game.call_rummy != 0)
-    confide(game, seat, 2.0, 0.0, value_held(game, seat) / 40, 3 / (1 + game.count[seat]))
+    tell_critic(game, seat, 2.0, 0.0, value_held(game, seat) / 40, 3 / (1 + game.count[seat]))
 
 
 @inner
@@ -261,7 +261,7 @@ def play(game: Playout, seat: int) -> None:
         say_pieces(game, seat, game.parts[seat])
         return
     if _too_late(game, seat, left_of(game, seat)):
-        say(game, Step.DISCARD, _dearest(game, seat), 0, 0)
+        say(game, Step.DISCARD, _costliest(game, seat), 0, 0)
         return
     _begin(game, seat, room(game, seat) - 1)
     list_by_prospect(game, seat, 0)

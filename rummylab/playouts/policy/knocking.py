@@ -11,13 +11,13 @@ from rummylab.playouts.policy.net import (
     KINGS,
     TAKING,
     choose,
-    confide,
     danger,
     decision,
-    fact,
+    feature,
     flag,
     option,
     outs_with,
+    tell_critic,
 )
 from rummylab.playouts.state import NO_CARD, Playout, Step, has, say, value_of
 
@@ -37,7 +37,7 @@ def _melding_cards(game: Playout, hand: int) -> int:
 
 
 @inlined
-def _dearest(game: Playout, cards: int) -> int:
+def _costliest(game: Playout, cards: int) -> int:
     most = 0
     while cards:
         most = max(most, game.values[lowest_bit(cards)])
@@ -69,7 +69,7 @@ def _unwanted(cards: int, thrown: int) -> float:
 
 @inner
 def _describe(game: Playout, seat: int, hand: int, unseen: int) -> float:
-    """Facts on a hand as it waits for a draw. Returns the deadwood that it is likely to keep."""
+    """Features on a hand as it waits for a draw. Returns the deadwood that it is likely to keep."""
     loose = cards = loose_cards(game, hand)
     now = value_of(game, loose)
     later = stuck = nearby = lonely = 0.0
@@ -87,29 +87,29 @@ def _describe(game: Playout, seat: int, hand: int, unseen: int) -> float:
         out, outs = outs & -outs, outs & (outs - 1)
         left = loose_cards(game, hand | out)
         if count_bits(left) <= count_bits(loose):
-            then = value_of(game, left) - _dearest(game, left)
+            then = value_of(game, left) - _costliest(game, left)
             useful, saved = useful | out, saved + now - then
             knocks, gins = knocks + (then <= game.knock_limit), gins | out * (then == 0)
     share, thrown = 8 / max(count_bits(unseen), 1), game.thrown[1 - seat]
-    fact(game, now / 20)
-    fact(game, count_bits(loose) / 4)
-    fact(game, later / 20)
-    fact(game, stuck / 3)
-    fact(game, nearby / 15)
-    fact(game, count_bits(useful) * share / 2)
-    fact(game, saved * share / 20)
-    fact(game, knocks * share)
-    fact(game, count_bits(gins) * share * 2)
-    fact(game, min(now - _dearest(game, loose), 15) / 10)
-    fact(game, 5 / (3 + now))
-    fact(game, lonely)
-    fact(game, count_bits(useful & game.sought) * share)
-    fact(game, _unwanted(useful, thrown) * share)
-    fact(game, count_bits(gins & game.sought) * share * 2)
-    fact(game, _unwanted(gins, thrown) * share * 2)
-    fact(game, value_of(game, useful) * share / 12)
-    fact(game, count_bits(_melding_cards(game, hand & ~loose) & unseen) * share)
-    fact(game, value_of(game, loose & game.sought) / 10)  # these might be laid off
+    feature(game, now / 20)
+    feature(game, count_bits(loose) / 4)
+    feature(game, later / 20)
+    feature(game, stuck / 3)
+    feature(game, nearby / 15)
+    feature(game, count_bits(useful) * share / 2)
+    feature(game, saved * share / 20)
+    feature(game, knocks * share)
+    feature(game, count_bits(gins) * share * 2)
+    feature(game, min(now - _costliest(game, loose), 15) / 10)
+    feature(game, 5 / (3 + now))
+    feature(game, lonely)
+    feature(game, count_bits(useful & game.sought) * share)
+    feature(game, _unwanted(useful, thrown) * share)
+    feature(game, count_bits(gins & game.sought) * share * 2)
+    feature(game, _unwanted(gins, thrown) * share * 2)
+    feature(game, value_of(game, useful) * share / 12)
+    feature(game, count_bits(_melding_cards(game, hand & ~loose) & unseen) * share)
+    feature(game, value_of(game, loose & game.sought) / 10)  # these might be laid off
     return later + 2 * stuck - saved * share / 8
 
 
@@ -119,15 +119,15 @@ def _begin(game: Playout, seat: int) -> None:
     known = game.known[rival]
     game.sought = _same_rank(known) | _beside(known) | _beside(_beside(known))
     decision(game, seat)
-    fact(game, game.knock_limit / 10)
+    feature(game, game.knock_limit / 10)
     flag(game, game.doubled != 0)
-    fact(game, 2 / (2 + game.patience[rival]))
-    fact(game, min(game.patience[rival], 12) / 6)
-    fact(game, min(game.lowest_thrown[rival], 10) / 5)
-    fact(game, min(game.to_go[seat], 100) / 50)
-    fact(game, min(game.to_go[rival], 100) / 50)
-    fact(game, count_bits(game.known[seat]) / 3)
-    fact(game, count_bits(game.out_mask & ~game.held[seat] & ACES * 0b111) / 6)  # aces to threes
+    feature(game, 2 / (2 + game.patience[rival]))
+    feature(game, min(game.patience[rival], 12) / 6)
+    feature(game, min(game.lowest_thrown[rival], 10) / 5)
+    feature(game, min(game.to_go[seat], 100) / 50)
+    feature(game, min(game.to_go[rival], 100) / 50)
+    feature(game, count_bits(game.known[seat]) / 3)
+    feature(game, count_bits(game.out_mask & ~game.held[seat] & ACES * 0b111) / 6)  # aces to threes
 
 
 @inner
@@ -137,15 +137,15 @@ def _describe_discard(game: Playout, seat: int, card: int) -> None:
     danger(game, seat, card)
     flag(game, has(game.known[seat], card))
     flag(game, _same_rank(bit) & thrown != 0)
-    fact(game, count_bits(_beside(bit) & thrown))
-    fact(game, max(min(game.values[card] - game.lowest_thrown[1 - seat], 3), -3) / 3)
+    feature(game, count_bits(_beside(bit) & thrown))
+    feature(game, max(min(game.values[card] - game.lowest_thrown[1 - seat], 3), -3) / 3)
     flag(game, _same_rank(bit) & ~bit & ~could_hold == 0)  # it could be the fourth of a set
     one_away = _beside(bit) & could_hold
     two_away = _beside(one_away) & could_hold
     three_away = _beside(two_away) & could_hold & ~one_away
-    fact(game, count_bits(three_away) / 2)  # or lengthen a run
-    fact(game, count_bits(three_away & known))
-    fact(game, count_bits(one_away & known))
+    feature(game, count_bits(three_away) / 2)  # or lengthen a run
+    feature(game, count_bits(three_away & known))
+    feature(game, count_bits(one_away & known))
 
 
 @inner
@@ -153,8 +153,8 @@ def _best_discard(game: Playout, seat: int, hand: int, barred: int, for_real: bo
     unseen, loose = game.out_mask & ~hand, loose_cards(game, hand)
     least = value_of(game, loose)
     _begin(game, seat)
-    fact(game, least / 20)
-    fact(game, count_bits(loose) / 4)
+    feature(game, least / 20)
+    feature(game, count_bits(loose) / 4)
     cards = hand & ~barred
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
@@ -162,43 +162,43 @@ def _best_discard(game: Playout, seat: int, hand: int, barred: int, for_real: bo
         # A melded card is worth a thought only if its meld can spare it.
         if has(loose, card) or not loose & ~barred or deadwood(game, kept) <= least:
             option(game, card, 0.0)
-            game.about[game.options, 0] = (least - _describe(game, seat, kept, unseen)) / 2
-            fact(game, game.values[card] / 10)
+            game.inputs[game.options, 0] = (least - _describe(game, seat, kept, unseen)) / 2
+            feature(game, game.values[card] / 10)
             _describe_discard(game, seat, card)
     return choose(game, seat, DISCARDING, for_real)
 
 
 @inner
-def _confide(game: Playout, seat: int) -> None:
+def _tell_critic(game: Playout, seat: int) -> None:
     hand = game.held[seat]
     loose = loose_cards(game, hand)
     outs = count_bits(_melding_cards(game, hand) & game.out_mask & ~game.held[1 - seat])
     simple = has(game.simple, seat) * 1.0
-    confide(game, seat, value_of(game, loose) / 20, count_bits(loose) / 4, outs / 6, simple)
+    tell_critic(game, seat, value_of(game, loose) / 20, count_bits(loose) / 4, outs / 6, simple)
 
 
 @inner
 def wants(game: Playout, seat: int, card: int) -> bool:
     hand = game.held[seat]
     melds = has(_melding_cards(game, hand), card)
-    if not melds and game.values[card] >= min(_dearest(game, loose_cards(game, hand)), 6):
+    if not melds and game.values[card] >= min(_costliest(game, loose_cards(game, hand)), 6):
         return False
     if game.learning:
-        _confide(game, 1 - seat)
+        _tell_critic(game, 1 - seat)
     unseen = game.out_mask & ~hand
     thrown = _best_discard(game, seat, hand | 1 << card, 1 << card, False)
     _begin(game, seat)
-    first = game.facts - 1
+    first = game.features - 1
     before = _describe(game, seat, hand, unseen)
     option(game, NO_CARD, 0.0)
     option(game, card, 0.0)
     after = _describe(game, seat, hand ^ 1 << card ^ 1 << thrown, unseen)
-    game.about[game.options, 0] = (before - after - 6) / 2
-    for index in range(1, game.facts):  # what changes says more than where it ends
-        game.about[game.options, index] -= game.about[0, first + index]
+    game.inputs[game.options, 0] = (before - after - 6) / 2
+    for index in range(1, game.features):  # what changes says more than where it ends
+        game.inputs[game.options, index] -= game.inputs[0, first + index]
     flag(game, True)
     flag(game, melds)
-    fact(game, game.values[card] / 10)
+    feature(game, game.values[card] / 10)
     danger(game, seat, thrown)
     return choose(game, seat, TAKING, True) != NO_CARD
 
@@ -212,15 +212,15 @@ def _knocks(game: Playout, seat: int, card: int, least: int, instead: int) -> bo
     option(game, NO_CARD, 0.0)
     option(game, card, 1 - game.turn / 10)
     flag(game, True)
-    fact(game, least / 5)
-    fact(game, least * game.turn / 50)
-    fact(game, (game.to_go[seat] < 25) * (25 - game.to_go[seat]) / 10)
+    feature(game, least / 5)
+    feature(game, least * game.turn / 50)
+    feature(game, (game.to_go[seat] < 25) * (25 - game.to_go[seat]) / 10)
     lay_offs = _melding_cards(game, melded & ~(1 << card)) & (unseen | game.known[1 - seat])
-    fact(game, count_bits(lay_offs) / 4)
-    fact(game, count_bits(lay_offs & game.known[1 - seat]))
+    feature(game, count_bits(lay_offs) / 4)
+    feature(game, count_bits(lay_offs & game.known[1 - seat]))
     danger(game, seat, instead)
-    fact(game, value_of(game, lay_offs) / 25)
-    fact(game, max(min(40 - 2 * game.turn - least - game.to_go[seat], 15), -15) / 10)
+    feature(game, value_of(game, lay_offs) / 25)
+    feature(game, max(min(40 - 2 * game.turn - least - game.to_go[seat], 15), -15) / 10)
     return choose(game, seat, DARING, True) != NO_CARD
 
 
@@ -240,7 +240,7 @@ def play(game: Playout, seat: int) -> None:
         say_knock(game, seat, plain)
         return
     if game.learning:
-        _confide(game, 1 - seat)
+        _tell_critic(game, 1 - seat)
     card = _best_discard(game, seat, hand, game.barred, True)
     if least <= game.knock_limit and _knocks(game, seat, plain, least, card):
         say_knock(game, seat, plain)

@@ -21,11 +21,11 @@ from rummylab.playouts.policy.net import (
     DISCARDING,
     TAKING,
     choose,
-    confide,
-    fact,
+    feature,
     flag,
     option,
     outs_with,
+    tell_critic,
 )
 from rummylab.playouts.policy.plans import add_piece, prospect_without, weigh_melding
 from rummylab.playouts.state import (
@@ -252,12 +252,12 @@ def _outs(game: Playout, seat: int, loose: int) -> float:
 def _begin(game: Playout, seat: int) -> None:
     """Begin a decision, once the plays have been planned."""
     describe_table(game, seat)
-    fact(game, game.loose_count / 5)
-    fact(game, game.loose_value / 40)
-    fact(game, min(game.pile_size, 30) / 10)
+    feature(game, game.loose_count / 5)
+    feature(game, game.loose_value / 40)
+    feature(game, min(game.pile_size, 30) / 10)
     flag(game, game.first_played[seat] < 0)
     played, loose = game.played[seat] / 60, game.loose_value / 40
-    confide(game, seat, 2 / (1 + game.loose_count), game.count[seat] / 8, loose, played)
+    tell_critic(game, seat, 2 / (1 + game.loose_count), game.count[seat] / 8, loose, played)
 
 
 @inner
@@ -271,11 +271,11 @@ def _holds_back(game: Playout, seat: int) -> bool:
     option(game, NO_CARD, 0.0)
     option(game, JOKER, -2.0)
     flag(game, True)
-    fact(game, at_risk / 30)
-    fact(game, game.best_size)
-    fact(game, game.melds_laid)
+    feature(game, at_risk / 30)
+    feature(game, game.best_size)
+    feature(game, game.melds_laid)
     flag(game, game.first_played[seat] == game.turn)
-    fact(game, game.piece_gaps[game.best[0]] if game.best_size else game.wilds[seat])
+    feature(game, game.piece_gaps[game.best[0]] if game.best_size else game.wilds[seat])
     flag(game, game.best_size > 0 and game.piece_suit[game.best[0]] != A_SET)
     return choose(game, seat, DARING, True) != NO_CARD
 
@@ -308,7 +308,7 @@ def _discard(game: Playout, seat: int) -> int:
             else outs - _outs(game, seat, game.loose & ~(1 << card))
         )
         option(game, card, game.values[card] / 10 - harm / 2 - 5 * has(game.wild_mask, card))
-        fact(game, harm / 10)
+        feature(game, harm / 10)
         describe_card(game, seat, card, game.loose)
     return choose(game, seat, DISCARDING, True)
 
@@ -354,10 +354,10 @@ def _offer_depth(game: Playout, seat: int, depth: int, count: int, value: int, o
     scored, more_outs = taken + value - game.loose_value, _outs(game, seat, game.loose) - outs
     option(game, depth, (scored - 0.4 * (game.loose_value - value) + more_outs - 8) / 5)
     flag(game, True)
-    fact(game, scored / 30)
-    fact(game, (game.loose_value - value) / 30)
-    fact(game, (game.loose_count - count) / 4)
-    fact(game, more_outs / 15)
+    feature(game, scored / 30)
+    feature(game, (game.loose_value - value) / 30)
+    feature(game, (game.loose_count - count) / 4)
+    feature(game, more_outs / 15)
     flag(game, game.loose_count <= 1)
     flag(game, depth == 1)
     flag(game, fits)
@@ -371,7 +371,7 @@ def depth_to_take(game: Playout, seat: int) -> int:
     _plan_plays(game, seat, NO_CARD)
     count, value, outs = game.loose_count, game.loose_value, _outs(game, seat, game.loose)
     _begin(game, seat)
-    fact(game, outs / 15)
+    feature(game, outs / 15)
     option(game, NO_CARD, 0.0)
     deepest = min(game.pile_size, DEEPEST if game.deep_draw else 1)
     for depth in range(1, deepest + 1):
@@ -387,9 +387,9 @@ def depth_to_take(game: Playout, seat: int) -> int:
                 else odds(prospect_without(game, card))
             )
             gain = odds(best_prospect(game, seat, 1 << card | laid_off)) - now
-            game.about[2, 0] = 6 * (min(gain, 1.5) - 0.4) + 5 * (game.loose_count < count)
-            fact(game, max(min(gain, 1.5), -1))
-            fact(game, game.values[card] / 10)
+            game.inputs[2, 0] = 6 * (min(gain, 1.5) - 0.4) + 5 * (game.loose_count < count)
+            feature(game, max(min(gain, 1.5), -1))
+            feature(game, game.values[card] / 10)
     for depth in range(1, deepest + 1):
         take_card(game, seat, game.pile[game.pile_size - depth])
     return choose(game, seat, TAKING, True)

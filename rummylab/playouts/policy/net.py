@@ -1,4 +1,4 @@
-"""Scoring the options of a decision, and the facts that every game shares."""
+"""Scoring the options of a decision, and the features that every game shares."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ import numpy as np
 from rummylab.machine_code import count_bits, dense_layer, inlined, inner
 from rummylab.optimiser.mask import ACES
 from rummylab.playouts.state import (
-    FACTS,
+    CRITIC_FEATURES,
+    FEATURES,
     HEADS,
     HIDDEN,
     JOKER,
+    MOST_SAMPLE_OPTIONS,
+    MOST_SAMPLES,
     NO_CARD,
-    NOTED_DECISIONS,
-    NOTED_OPTIONS,
-    SECRETS,
     Playout,
     has,
-    scrambled,
+    splitmix,
 )
 from rummylab.playouts.turns import left_of
 
@@ -31,22 +31,22 @@ KINGS = ACES << 12
 
 
 @inlined
-def fact(game: Playout, value: float) -> None:
-    """Add a fact about the latest option, or about the decision if it has none yet."""
-    game.about[game.options, game.facts] = value
-    game.facts += 1
+def feature(game: Playout, value: float) -> None:
+    """Add a feature about the latest option, or about the decision if it has none yet."""
+    game.inputs[game.options, game.features] = value
+    game.features += 1
 
 
 @inlined
 def flag(game: Playout, value: bool) -> None:
-    fact(game, 1.0 if value else 0.0)
+    feature(game, 1.0 if value else 0.0)
 
 
 @inlined
 def _start_row(game: Playout) -> None:
-    game.facts = 0
-    for index in range(FACTS):
-        game.about[game.options, index] = 0
+    game.features = 0
+    for index in range(FEATURES):
+        game.inputs[game.options, index] = 0
 
 
 @inlined
@@ -54,7 +54,7 @@ def option(game: Playout, card: int, rule_of_thumb: float) -> None:
     game.option_card[game.options] = card
     game.options += 1
     _start_row(game)
-    fact(game, rule_of_thumb)
+    feature(game, rule_of_thumb)
 
 
 @inner
@@ -66,16 +66,16 @@ def decision(game: Playout, seat: int) -> None:
     for other in range(game.seats):
         if other != seat and has(game.playing, other):
             nearest = max(nearest, 25 / (25 + game.to_go[other]))
-    fact(game, 1.0)
-    fact(game, min(game.turn / (rivals + 1) / 8, 3))
-    fact(game, 1 / rivals)
-    fact(game, 4 / (4 + max(game.stock_size - game.dead_stock, 0)))
-    fact(game, 2 * 25 / (25 + game.to_go[seat]))
-    fact(game, 2 * nearest)
+    feature(game, 1.0)
+    feature(game, min(game.turn / (rivals + 1) / 8, 3))
+    feature(game, 1 / rivals)
+    feature(game, 4 / (4 + max(game.stock_size - game.dead_stock, 0)))
+    feature(game, 2 * 25 / (25 + game.to_go[seat]))
+    feature(game, 2 * nearest)
     flag(game, game.survival != 0)
     flag(game, game.one_deal != 0)
-    fact(game, count_bits(game.known[following]) / 3)
-    fact(game, game.throwing[following] / 100)
+    feature(game, count_bits(game.known[following]) / 3)
+    feature(game, game.throwing[following] / 100)
 
 
 @inlined
@@ -99,17 +99,17 @@ def needs(game: Playout, seat: int, runs: bool) -> bool:
 
 
 @inlined
-def confide(game: Playout, seat: int, a: float, b: float, c: float, d: float) -> None:
+def tell_critic(game: Playout, seat: int, a: float, b: float, c: float, d: float) -> None:
     """How the seat's hand stands. Only the critic reads this, in training."""
-    secrets = game.secrets[seat]
-    secrets[0], secrets[1], secrets[2], secrets[3] = a, b, c, d
+    critic_features = game.critic_features[seat]
+    critic_features[0], critic_features[1], critic_features[2], critic_features[3] = a, b, c, d
 
 
 @inner
 def danger(game: Playout, seat: int, card: int) -> None:
-    """Facts on whether the next player could use a card."""
+    """Features on whether the next player could use a card."""
     if card == JOKER:
-        game.facts += 4
+        game.features += 4
         return
     other = left_of(game, seat)
     known = game.known[other] | (game.pile_mask if game.deep_draw else 0)
@@ -124,42 +124,44 @@ def danger(game: Playout, seat: int, card: int) -> None:
             runs += 0.3 if thrown & (pair | 1 << card) else 1.0
             seen_runs += count_bits(pair & known) ** 2
     for_sets, for_runs = needs(game, other, False), needs(game, other, True)
-    fact(game, for_sets * sets / 3)
-    fact(game, for_runs * runs / 3)
-    fact(game, for_sets * count_bits(mates & known) ** 2 / 2 if count > 1 else 0.0)
-    fact(game, for_runs * seen_runs / 2)
+    feature(game, for_sets * sets / 3)
+    feature(game, for_runs * runs / 3)
+    feature(game, for_sets * count_bits(mates & known) ** 2 / 2 if count > 1 else 0.0)
+    feature(game, for_runs * seen_runs / 2)
 
 
 @inner
-def _note(game: Playout, seat: int, head: int, chosen: int) -> None:
-    """Keep the decision for fitting, with each seat's secrets from the left."""
-    row, first = game.noted_decisions, game.noted_options
-    if row == NOTED_DECISIONS or first + game.options > NOTED_OPTIONS:
+def _add_sample(game: Playout, seat: int, head: int, chosen: int) -> None:
+    """Keep the decision for fitting, with each seat's critic_features from the left."""
+    row, first = game.sample_count, game.sample_options
+    if row == MOST_SAMPLES or first + game.options > MOST_SAMPLE_OPTIONS:
         return
-    noted = game.noted[row]
-    noted[0], noted[1], noted[2] = game.hand_number, seat, head
-    noted[3], noted[4] = game.options, chosen
-    for index in range(FACTS):
-        game.noted_about[row, index] = game.about[0, index]
+    samples = game.samples[row]
+    samples[0], samples[1], samples[2] = game.hand_number, seat, head
+    samples[3], samples[4] = game.options, chosen
+    for index in range(FEATURES):
+        game.sample_features[row, index] = game.inputs[0, index]
     for each in range(game.options):
-        for index in range(FACTS):
-            game.noted_option[first + each, index] = game.about[each + 1, index]
+        for index in range(FEATURES):
+            game.sample_option_features[first + each, index] = game.inputs[each + 1, index]
     other = left_of(game, seat)
     for place in range(game.seats):
-        for index in range(SECRETS):
-            game.noted_secrets[row, place, index] = game.secrets[other, index] * (other != seat)
+        for index in range(CRITIC_FEATURES):
+            game.sample_critic_features[row, place, index] = game.critic_features[other, index] * (
+                other != seat
+            )
         other = left_of(game, other) if other != seat else seat
-    game.noted_decisions += 1
-    game.noted_options += game.options
+    game.sample_count += 1
+    game.sample_options += game.options
 
 
 @inlined
 def _score(game: Playout, head: int, row: int) -> float:
     weights = game.from_option[head]
-    dense_layer(game.units[:], game.shared[:], game.about[row], weights, FACTS, HIDDEN)
+    dense_layer(game.units[:], game.shared[:], game.inputs[row], weights, FEATURES, HIDDEN)
     plain = even = odd = zero = np.float32(0)  # three sums, so that none waits for another
-    for index in range(FACTS):
-        plain += game.about[row, index] * game.direct[head, index]
+    for index in range(FEATURES):
+        plain += game.inputs[row, index] * game.direct[head, index]
     for unit in range(0, HIDDEN, 2):
         even += max(game.units[unit], zero) * game.from_hidden[head, unit]
         odd += max(game.units[unit + 1], zero) * game.from_hidden[head, unit + 1]
@@ -174,16 +176,16 @@ def choose(game: Playout, seat: int, head: int, for_real: bool) -> int:
     spars = has(game.sparring, seat)
     net, learning = head + HEADS * spars, for_real and game.learning != 0 and not spars
     weights = game.from_decision[net]
-    dense_layer(game.shared[:], game.no_units[:], game.about[0], weights, FACTS, HIDDEN)
+    dense_layer(game.shared[:], game.no_units[:], game.inputs[0], weights, FEATURES, HIDDEN)
     wander = 1.0 if learning else max(game.turn / (LONG_HAND * game.seats) - 1, 0) * 8
     best = 0
     for each in range(game.options):
         score = _score(game, net, each + 1)
         if wander and for_real:  # with this noise, the best is a draw from the scores' softmax
-            score -= wander * log(-log((scrambled(game.dice + seat + (each << 40)) + 0.5) / 2**32))
+            score -= wander * log(-log((splitmix(game.dice + seat + (each << 40)) + 0.5) / 2**32))
         game.scores[each] = score
         if game.scores[each] > game.scores[best]:
             best = each
     if learning:
-        _note(game, seat, head, best)
+        _add_sample(game, seat, head, best)
     return int(game.option_card[best])

@@ -16,7 +16,7 @@ from rummylab.playouts.policy.net import (
     TAKING,
     choose,
     decision,
-    fact,
+    feature,
     flag,
     option,
 )
@@ -42,19 +42,19 @@ TOO_GOOD_TO_DROP = 50
 @inner
 def _begin(game: Playout, seat: int) -> None:
     decision(game, seat)
-    fact(game, game.wilds[seat] / 2)
-    fact(game, count_bits(game.playing) / 6)
-    fact(game, count_bits(game.playing & game.has_drawn & ~(1 << seat)) / 4)
+    feature(game, game.wilds[seat] / 2)
+    feature(game, count_bits(game.playing) / 6)
+    feature(game, count_bits(game.playing & game.has_drawn & ~(1 << seat)) / 4)
     describe_prospect(game, seat)
     describe_plans(game, seat, WHOLE_HAND)
-    fact(game, value_held(game, seat) / 80)
-    fact(game, min(game.to_go[seat], 120) / 60)
+    feature(game, value_held(game, seat) / 80)
+    feature(game, min(game.to_go[seat], 120) / 60)
     for bar in game.first_drop, game.middle_drop, 2 * game.middle_drop:
         flag(game, game.to_go[seat] <= bar)
     picked_up = 0
     for other in range(game.seats):
         picked_up += count_bits(game.known[other]) * (other != seat and has(game.playing, other))
-    fact(game, picked_up / 5)
+    feature(game, picked_up / 5)
 
 
 @inner
@@ -80,12 +80,12 @@ def _drops(game: Playout, search: ExactSearch, seat: int, left: int, taking: boo
     option(game, NO_CARD, 0.0)
     option(game, JOKER, 3.6 - odds(prospect) - cost / 6 - 2.5 / (count_bits(game.playing) - 1))
     flag(game, True)
-    fact(game, odds(prospect) / 4)
-    fact(game, cost / 40)
-    fact(game, least_score(game, search, seat, NO_CARD, False) / 40)
-    fact(game, value_held(game, seat) / 80)
+    feature(game, odds(prospect) / 4)
+    feature(game, cost / 40)
+    feature(game, least_score(game, search, seat, NO_CARD, False) / 40)
+    feature(game, value_held(game, seat) / 80)
     flag(game, taking)
-    fact(game, min((game.to_go[seat] - cost) / 60, 2))
+    feature(game, min((game.to_go[seat] - cost) / 60, 2))
     flag(game, game.to_go[seat] <= 80)
     describe_plans(game, seat, WHOLE_HAND if left == NO_CARD else left)
     return choose(game, seat, DARING, True) != NO_CARD
