@@ -35,8 +35,13 @@ def every_step(name, bots):
     return play
 
 
-def logged(name):
-    return lambda hands, seed: rl.simulate(name, hands=hands, seed=seed)
+def logged(name, bot, frames):
+    def play(hands, seed):
+        seats = rl.VARIANTS[name].deal.min_players
+        log = rl.simulate(name, [bot] * seats, hands=hands, seed=seed)
+        return (log.hands, log.moves) if frames else log.matches
+
+    return play
 
 
 def speeds(seed):
@@ -44,8 +49,10 @@ def speeds(seed):
     for name, rules in rl.VARIANTS.items():
         hands = 5000 if rules.finish.ending == "knock" else 840
         works[f"`play_out`, expert {name}"] = every_step(name, "expert"), hands
-    works["`simulate`, simple gin"] = logged("gin"), 5000
-    works["`simulate`, simple indian"] = logged("indian"), 1500
+    simulated = [("simple", "gin", 5000), ("simple", "indian", 1500)]
+    for bot, name, hands in [*simulated, *(("expert", name, 840) for name in rl.VARIANTS)]:
+        works[f"`simulate`, {bot} {name}"] = logged(name, bot, frames=False), hands
+        works[f"`simulate`, {bot} {name}, with every frame"] = logged(name, bot, True), hands
     print("| Work, on one core | Hands a second | Times OpenSpiel's |\n|---|--:|--:|")
     for label, (play, hands) in works.items():
         play(min(hands, 20), seed)

@@ -13,7 +13,7 @@ from rummylab.course.exercise_widget import Exercise, Note
 from rummylab.course.journal import Journal, journal_file
 from rummylab.course.names import read_students, words_of
 from rummylab.errors import RummyError
-from rummylab.records.files import PathLike, path_of, replacing
+from rummylab.records.files import PathLike, path_of, saving
 
 #: An exercise, the name of one of the course's, or a function from a student's seed to one.
 Setting: TypeAlias = Exercise | str | Callable[[str], Exercise]
@@ -103,7 +103,7 @@ class Homework:
         except OSError as error:
             raise RummyError(f"Could not make {folder}: {error.strerror}.") from error
         for path, page in zip(paths, pages, strict=True):
-            with replacing(path) as stream:
+            with saving(path) as stream:
                 stream.write(page.encode())
         return paths
 

@@ -123,6 +123,7 @@ def write_rules(game: Any, rules: Rules, seats: int) -> None:
     for rank, dealt in enumerate(_by_open_rank(rules)):
         game["values_by_rank"][rank], game["wild_by_rank"][rank] = dealt.values, _mask(dealt.wild)
         game["natural_by_rank"][rank] = _mask(can_be_natural(card, dealt) for card in CARDS)
+    turns.make_wild(game, NO_OPEN_JOKER)
     game["limit_by_upcard"] = [rules.knock_limit(card) for card in CARDS]
     game["doubled_by_upcard"] = [rules.doubled(card) for card in CARDS]
     for card in CARDS[:52]:
@@ -166,7 +167,7 @@ def write_standings(game: Any, rules: Rules, before: Standings, packs: int) -> N
     """Set up a hand that is still to be dealt. Its pack and its seats follow from the standings."""
     seats, match = len(before.totals), rules.match
     pack = rules.pack(seats, packs - rules.packs(seats))
-    game["pack"][: len(pack)], game["pack_size"], game["packs"] = pack, len(pack), packs
+    game["pack"][: len(pack)], game["pack_size"], game["packs"] = bytearray(pack), len(pack), packs
     game["out"][:53] = [packs] * 52 + [packs * rules.deal.jokers_per_pack]
     game["out_mask"] = (1 << (53 if rules.deal.jokers_per_pack else 52)) - 1
     game["playing"], game["hand_size"] = (
@@ -191,7 +192,6 @@ def write_standings(game: Any, rules: Rules, before: Standings, packs: int) -> N
         game["parts"][seat], game["whole_hand"][seat] = len(parts), contract.whole_hand
         game["part_size"][seat, : len(parts)] = [part.size for part in parts]
         game["part_is_run"][seat, : len(parts)] = [part.kind == "run" for part in parts]
-    turns.make_wild(game, NO_OPEN_JOKER)
 
 
 def write_view(game: Any, view: Knowledge, unknown: Unknowns) -> None:

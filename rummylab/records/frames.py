@@ -166,7 +166,7 @@ def _best(result: Result, seat: int, rules: Rules, step: int | None) -> int | No
 
 def _seats(record: Record) -> Iterator[Row]:
     rules, standings = record.rules, record.standings
-    finished = [hand for hand in record.hands if hand.result]
+    finished = [hand for hand in record.outlines if hand.result]
     for seat, player in enumerate(record.players):
         # fmt: off
         yield (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,10 +45,10 @@ class Log:
         if len(self._files) != len(self):
             raise RummyError(f"files must have a name for each of the {len(self):,} matches.")
 
-    @property
+    @cached_property
     def records(self) -> tuple[Record, ...]:
         """All that happened in each match. `Game.from_record` plays on from any point of one."""
-        return self._records
+        return tuple(record._replace(hands=tuple(record.hands)) for record in self._records)
 
     @property
     def moves(self) -> pd.DataFrame:
@@ -160,21 +161,15 @@ class Log:
         return Log, (self._records, self._files)
 
     def __repr__(self) -> str:
-        hands = [hand for record in self._records for hand in record.hands]
+        hands = [hand for record in self._records for hand in record.outlines]
         titles = list(dict.fromkeys(record.rules.title for record in self._records))
         games = " and ".join(titles) if len(titles) < 3 else f"{len(titles)} variants"
         name = f"Log of {games}" if games else "Log"
         matches = _count(len(self), "match", "matches")
         if unfinished := sum(not record.standings.over for record in self._records):
             matches += f" ({unfinished:,} unfinished)"
-        # The standings count the hands, so that no simulated hand need build its result.
-        ended = (
-            r.standings.hands_dealt - r.hands[0].before.hands_dealt
-            for r in self._records
-            if r.hands
-        )
-        finished = _count(sum(ended), "hand", "hands")
-        moves = _count(sum(len(hand.events) for hand in hands), "move", "moves")
+        finished = _count(sum(bool(hand.result) for hand in hands), "hand", "hands")
+        moves = _count(sum(record.moves for record in self._records), "move", "moves")
         return f"<{name}: {matches}, {finished}, {moves}>"
 
 

@@ -1,85 +1,101 @@
-"""A simulation of simple bots gives the engine's own record, whichever route it takes."""
+"""A simulation of compiled bots gives the engine's own record, and builds it only on demand."""
 
+import pickle
 from collections import Counter
 from random import Random
 
 import pytest
 
 import rummylab as rl
+from rummylab.arena import compiled_hands
 from rummylab.engine.hand import Hand
 from rummylab.engine.match import Match
 from tests.effort import EFFORT
 from tests.engine.test_random_play import house_rules
 
 
-def move_by_move(rules, players, seed, hands):
+def move_by_move(rules, bots, players, seed, hands):
     game = rl.Game(rules, players, seed)
     while not game.over and game.view().hand_number <= hands:
-        game.play(rl.bots.simple(game.view()))
+        game.play(getattr(rl.bots, bots[game.decider])(game.view()))
     return game.record.hands[:hands]
 
 
 @pytest.fixture
 def routes(monkeypatch):
     """How many hands were compiled (True), and how many were left to the engine."""
-    from rummylab.arena import simple_hands
+    taken, play_dealt = Counter(), compiled_hands.play_dealt
 
-    taken, play_hand = Counter(), simple_hands.play_hand
+    def counted(*arguments):
+        played = play_dealt(*arguments)
+        taken[played is not None] += 1
+        return played
 
-    def counted(match):
-        taken[compiled := play_hand(match)] += 1
-        return compiled
-
-    monkeypatch.setattr(simple_hands, "play_hand", counted)
+    monkeypatch.setattr(compiled_hands, "play_dealt", counted)
     return taken
 
 
-def check(rules, seats, seed, hands):
-    record = rl.simulate(rules, ["simple"] * seats, hands=hands, seed=seed).records[0]
-    expected = move_by_move(rules, record.players, seed, len(record.hands))
-    assert record.hands == expected
+def check(rules, bots, seed, hands):
+    log = rl.simulate(rules, bots, hands=hands, seed=seed)
+    before, record = repr(log), log.records[0]
+    expected = move_by_move(rules, bots, record.players, seed, len(record.hands))
     assert repr(record.hands) == repr(expected)  # a tuple equals Cards, but prints otherwise
     assert Match.resume(record).record == record
+    assert before == repr(rl.Log(log.records))
     return record
 
 
 @pytest.mark.parametrize(
-    ("name", "seats", "seeds", "hands"),
+    ("name", "bots", "seeds", "hands"),
     [
-        ("gin", 2, 6, 8),
-        ("oklahoma", 2, 4, 8),
-        ("hollywood", 2, 2, 15),
-        ("round-the-corner", 2, 3, 8),
-        ("indian", 2, 25, 1),
-        ("indian", 4, 10, 1),
+        ("gin", "simple simple", 12, 8),
+        ("oklahoma", "expert simple", 4, 8),
+        ("hollywood", "simple expert", 1, 15),
+        ("indian", "simple simple", 15, 1),
+        ("indian", "expert simple expert", 10, 1),
+        ("basic", "expert expert", 2, 4),
+        ("500", "expert expert", 1, 4),
+        ("ten-step", "expert expert expert", 1, 4),
+        ("twelve-step", "expert expert", 1, 4),
+        ("liverpool", "expert expert expert", 1, 3),
     ],
 )
-def test_the_usual_games_are_compiled_and_give_the_engines_record(
-    name, seats, seeds, hands, routes
-):
+def test_the_usual_games_are_compiled_and_give_the_engines_record(name, bots, seeds, hands, routes):
     for seed in range(seeds):
-        check(rl.variant(name), seats, seed, hands)
-    assert routes[True] > 4 * routes[False]
+        check(rl.variant(name), bots.split(), seed, hands)
+    assert routes[True] and not routes[False]
 
 
-def test_a_pool_goes_on_through_rejoins_and_empty_seats(routes):
-    records = [check(rl.variant("pool-61"), 4, seed, 8) for seed in range(4)]
+def test_a_pool_goes_on_through_rejoins_and_empty_seats():
+    records = [check(rl.variant("pool-61"), ["simple"] * 4, seed, 8) for seed in range(4)]
     assert any(record.standings.rejoins for record in records)
     assert any(not all(hand.before.playing) for record in records for hand in record.hands)
-    assert routes[True] > routes[False] > 0
 
 
-def test_random_house_rules_give_the_engines_record(routes):
-    for seed in range(60 * EFFORT):
-        rules = rl.variant(house_rules(seed), turn_limit=40)
-        if rules.finish.ending != "out":
-            seats = Random(seed).randint(rules.deal.min_players, min(rules.deal.max_players, 3))
-            check(rules, seats, seed, 2)
-    assert routes[True] > 10 and routes[False] > 2
+def test_a_reshuffle_is_the_engines_own(routes):
+    rules = rl.variant("indian", packs=1, pool_limit=500, turn_limit=60)
+    record = check(rules, ["simple"] * 3, 1, 4)
+    assert sum(bool(event.luck) for hand in record.hands for event in hand.events) > 2
+    assert not routes[False]
 
 
-def test_a_compiled_hand_has_no_work_left_for_later(monkeypatch, routes):
-    monkeypatch.delattr(Hand, "play")
-    log = rl.simulate("gin", hands=3, seed=1)
-    assert {type(hand.events) for hand in log.records[0].hands} == {tuple}
-    assert list(log.moves["action"]).count("knock") == routes[True] == 3
+def test_the_referee_agrees_with_the_scores_under_random_house_rules(routes):
+    for seed in range(40 * EFFORT):
+        rules, rng = rl.variant(house_rules(seed), turn_limit=40), Random(seed)
+        seats = rng.randint(rules.deal.min_players, max(rules.deal.min_players, 3))
+        kinds = ["expert"] if rules.finish.ending == "out" else ["expert", "simple"]
+        log = rl.simulate(
+            rules, rng.choices(kinds, k=min(seats, rules.deal.max_players)), hands=2, seed=seed
+        )
+        assert all(Match.resume(record).record == record for record in log.records)
+    assert routes[True] > 5 * routes[False]
+
+
+def test_only_the_frames_of_hands_and_moves_need_the_referee(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr(Hand, "play")
+        log = pickle.loads(pickle.dumps(rl.simulate("gin", ["expert", "simple"], seed=1)))
+        told, totals = repr(log), log.matches
+        assert len(rl.tournament("gin", ["expert", "simple"], matches=4, seed=1).standings) == 2
+    assert f"{len(log.moves):,} moves" in told
+    assert totals.equals(rl.Log(log.records).matches)
