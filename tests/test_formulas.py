@@ -46,6 +46,7 @@ FRAMES = {
     "pivoted": lambda _, log, __: log.hands.pivot_table("points", "hand", "player"),
     "joined": lambda _, log, __: pd.concat([log.hands, log.hands]).merge(log.matches, on="player"),
     "pickled": lambda _, log, __: pickle.loads(pickle.dumps(log.hands)),
+    "indexed": lambda _, log, __: log.matches.set_index("player"),
     "season": lambda _, log, __: rl.season.standings(log).frame,
     "score sheet": read_sheet,
     "answer key": lambda *_: rl.course.answer_key("gin", [NAME]),
@@ -81,3 +82,12 @@ def test_a_workbooks_own_formulas_are_left_alone(tmp_path):
         TextFrame({"who": [NAME]}).to_excel(writer, sheet_name="marks", startcol=1, index=False)
     row = openpyxl.load_workbook(tmp_path / "a.xlsx")["marks"][2]
     assert [(cell.value, cell.data_type) for cell in row] == [("=2+2", "f"), (NAME, "s")]
+
+
+def test_a_log_with_ordinary_names_equals_its_own_export(tmp_path):
+    hands = rl.simulate("basic", hands=2, seed=1).hands
+    hands.to_parquet(tmp_path / "hands.parquet")
+    pd.testing.assert_series_equal(pd.Series(list(hands["points"]), name="points"), hands["points"])
+    numbers = ["hand", "points"]
+    read = pd.read_parquet(tmp_path / "hands.parquet")
+    pd.testing.assert_frame_equal(read[numbers], hands[numbers])

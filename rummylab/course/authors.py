@@ -124,7 +124,7 @@ def _author(work: Work, hand_in: HandIn, roll: Sequence[str]) -> str:
     """Whom the work would go to. A part of a name will do in that student's hand-in alone."""
     holder = hand_in.holder or ""
     if not work.author or words_of(work.author) == words_of(holder):
-        return holder if roll or not work.author else work.author
+        return work.author if work.signed and not roll else holder
     if student := called(work.author, roll):
         return student
     rivals = {

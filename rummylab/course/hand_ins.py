@@ -124,7 +124,7 @@ def _file(route: Route, content: bytes) -> File:
     text = content.decode(json.detect_encoding(content.lstrip(b"\0")), "replace")
     if re.fullmatch(_RECEIPT, route[-1]) and (sender := re.match(_RECEIVED_FROM, text)):
         return File(route, receipt=sender.groups())
-    lines = [line for line in text.split("\n") if line.strip()]
+    lines = [line for line in re.split("[\r\n]", text) if line.strip()]
     entries = tuple(filter(None, map(read_entry, lines))) if '"did"' in text else ()
     if entries:
         lost = len(lines) - len(entries)

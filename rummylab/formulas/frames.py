@@ -73,6 +73,17 @@ class TextSeries(pd.Series):
         self.to_frame().to_excel(*given, **options)
 
 
+def keeping_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """A TextFrame if any text needs one.
+
+    Otherwise the frame stays plain, since pandas' own tests of equality tell a subclass apart.
+    """
+    labels = (axis.get_level_values(n) for axis in frame.axes for n in range(axis.nlevels))
+    parts: list[Any] = [*labels, *(column for _, column in frame.items())]
+    texts = (pd.Series(part).astype(str) for part in parts if part.dtype.kind in "OSU")
+    return TextFrame(frame) if any(t.str.match(r"[\s'=+\-@{#]").any() for t in texts) else frame
+
+
 def keep_as_text(cell: Any) -> Any:
     """Make an openpyxl cell text now, and still text once it has been edited."""
     cell.data_type, cell.quotePrefix = "s", True

@@ -15,7 +15,7 @@ from rummylab.engine.moves import Move
 from rummylab.engine.position import left_of
 from rummylab.engine.scoring import Result
 from rummylab.engine.standings import Standings, lowest_total_wins
-from rummylab.formulas.frames import TextFrame
+from rummylab.formulas.frames import keeping_text
 from rummylab.melds.laying import lay_offs
 from rummylab.optimiser import MAX_CARDS, arrange, least_score
 from rummylab.records.dtypes import TEXT
@@ -95,7 +95,7 @@ def _frame(rows: Iterable[Row], dtypes: dict[str, Any]) -> pd.DataFrame:
         columns = zip(*batch, strict=True) if batch else [()] * len(dtypes)
         named = zip(dtypes.items(), columns, strict=True)
         pieces.append(pd.DataFrame({n: pd.Series(list(c), dtype=kind) for (n, kind), c in named}))
-    return TextFrame(pd.concat(pieces, ignore_index=True))
+    return keeping_text(pd.concat(pieces, ignore_index=True))
 
 
 @lru_cache(maxsize=4096)

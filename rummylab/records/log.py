@@ -70,13 +70,13 @@ class Log:
         """The file that each match was read from, by `match`. It is missing if there was none."""
         import pandas as pd
 
-        from rummylab.formulas.frames import TextSeries
+        from rummylab.formulas.frames import keeping_text
         from rummylab.records.dtypes import TEXT
 
         matches = pd.RangeIndex(1, len(self) + 1, name="match")
         # A file's name may hold bytes that are not text.
         names = [file and file.encode(errors="replace").decode() for file in self._files]
-        return TextSeries(names, matches, TEXT, "file")
+        return keeping_text(pd.DataFrame({"file": names}, matches, dtype=TEXT))["file"]
 
     def _frame(self, name: str) -> pd.DataFrame:
         from rummylab.records import frames

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rummylab.display import Drawn
-from rummylab.formulas.frames import TextFrame
+from rummylab.formulas.frames import keeping_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,7 +29,7 @@ class Finding(Drawn):
     _draw: Callable[[Axes, pd.DataFrame], None]
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "frame", TextFrame(self.frame))
+        object.__setattr__(self, "frame", keeping_text(self.frame))
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw on the matplotlib axes `ax`, or on a new figure."""

@@ -194,7 +194,7 @@ def test_every_kind_of_hand_in_is_marked_or_reported():
         "Zip.zip": whole,
         "Torn.zip": whole[:-30],
         "Notepad.txt": RIGHT.decode().encode("utf-16"),
-        "Twice.jsonl": RIGHT,
+        "Twice.jsonl": RIGHT.replace(b"\n", b"\r") * 2,
         "twice (1).jsonl": other,
         "Cut.jsonl": RIGHT + other[:40],
         "Zeros.jsonl": bytes(90) + b"\n" + RIGHT,
@@ -267,7 +267,7 @@ def test_an_answer_to_a_question_that_is_gone_or_changed_is_reported():
     hand_in(dict([answers(quiz(), "Asha", 3), answers(quiz(), "Ben", 3, signed=False)]))
     mended, other = course.number("Type one.", answer=1), course.number("Type 9.", answer=9)
     book = course.mark("in", course.Homework("week-2", {"a": mended, "b": other}))
-    assert book.loc["Asha"].iloc[:2].fillna(-1).tolist() == [1, -1]
+    assert book.loc["Asha"].iloc[:2].astype(float).fillna(-1).tolist() == [1, -1]
     assert "b has changed since it was answered, and is not marked" in book.loc["Asha", "problems"]
     assert book["problems"].str.contains("'c' is not marked").all()
     assert "only to week-2" in course.mark("in", quiz("week-3")).loc["Asha", "problems"]
@@ -312,7 +312,7 @@ def test_release_1_1s_homework_gets_its_marks(roll):
     outs = course.number("How many cards make a meld with these two?", answer=2, cards="7h 8h")
     asked = {"undercut": "gin/undercut", "outs": outs, "group": lambda s: course.puzzle("gin", s)}
     book = course.mark(OLD, course.Homework("week-2", asked), students=roll)
-    names = roll or ["asha patel", "Ben Okafor", "chloe-oneil"]
+    names = roll or ["asha-patel", "Ben Okafor", "chloe-oneil"]
     assert book.loc[names, ["score", "solutions_seen"]].values.tolist() == [[3, 0], [1, 1], [1, 0]]
     assert len(book) == 3 and not book["problems"].any()
 

@@ -64,7 +64,7 @@ def frame_of(judged: Mapping[tuple[int, int, int], Judgement]) -> pd.DataFrame:
     """The review's rows, from the verdicts by match, hand and move number."""
     import pandas as pd
 
-    from rummylab.formulas.frames import TextFrame
+    from rummylab.formulas.frames import keeping_text
     from rummylab.records.dtypes import TEXT
 
     rows = []
@@ -76,9 +76,9 @@ def frame_of(judged: Mapping[tuple[int, int, int], Judgement]) -> pd.DataFrame:
             found.exact_loss, found.estimated_loss, found.reason, found.loss_low, found.loss_high,
             found.kind, None if wild is None else RANKS[wild],
         ))  # fmt: skip
-    frame = TextFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+    frame = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
     verdicts = pd.CategoricalDtype(list(VERDICTS), ordered=True)
-    return frame.astype({"verdict": verdicts, "wild": TEXT})
+    return keeping_text(frame.astype({"verdict": verdicts, "wild": TEXT}))
 
 
 def records_of(log: object) -> tuple[Record, ...]:

@@ -121,17 +121,19 @@ class Pad:
         self.file, self.unsaved = file, ""
 
     def frame(self) -> pd.DataFrame:
-        from rummylab.formulas.frames import TextFrame
+        import pandas as pd
+
+        from rummylab.formulas.frames import keeping_text
 
         rows = score_rows(self.matches, self.rules, self.players)
         scored = [row for row in rows if row["points"] is not None]
         if not scored:
             types = {"match": "int64", "hand": "int64", "player": "str", "points": "int64"}
-            return TextFrame(columns=list(types)).astype(types)
-        frame = TextFrame(scored)
+            return pd.DataFrame(columns=list(types)).astype(types)
+        frame = pd.DataFrame(scored)
         with_gaps = frame.columns.intersection(["step", "shown", "best", "rejoined_on"])
         frame = frame.astype(dict.fromkeys(with_gaps, "Int64"))
-        return frame.dropna(axis="columns", how="all")
+        return keeping_text(frame.dropna(axis="columns", how="all"))
 
     def _hands_around(self, place: Place) -> tuple[Entry, ...]:
         match = whole_number(place[0], "The match", 1, len(self._entries) + 1)

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from rummylab.formulas.frames import TextFrame
+from rummylab.formulas.frames import keeping_text
 from rummylab.records.dtypes import TEXT
 from rummylab.records.spreadsheets.worksheet import Row, Worksheet, letters, listed
 
@@ -63,7 +63,7 @@ def explained(frame: pd.DataFrame, tables: list[Worksheet], hands: int, whose: s
 
     A notebook shows the line. A script is warned of any row that was left out.
     """
-    frame = TextFrame(frame)
+    frame = keeping_text(frame)
     sentences = [f"Read {hands:,} {'hand' if hands == 1 else 'hands'} {whose}"]
     for table in tables:
         for what, places in table.notes.items():
