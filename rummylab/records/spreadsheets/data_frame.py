@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -14,6 +14,7 @@ from rummylab.formulas.frames import keeping_text
 from rummylab.records.dtypes import TEXT
 from rummylab.records.spreadsheets.worksheet import Row, Worksheet, letters, listed
 
+_NARROW = str.maketrans("０１２３４５６７８９−", "0123456789-")  # noqa: RUF001
 _WHOLE = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,17})(?:\.0+)?")
 _DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 
@@ -44,17 +45,24 @@ def with_other_columns(
 
 def typed(cells: Sequence[str], decimal: str = ".") -> pd.Series[Any]:
     """Numbers or truth values if every cell plainly is one, and otherwise the text as it stands."""
-    texts = set(cells) - {""}
-    read: Callable[[str], object] = str
+    other = "," if decimal == "." else "."
+    grouped = re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{other}\xa0\u202f][0-9]{{3}})+")
+    plain = {
+        text: re.sub(r"[^-\d]", "", text) if grouped.fullmatch(text) else text.translate(_NARROW)
+        for text in set(cells) - {""}
+    }
+    texts = plain.values()
+    values: dict[str, object] = {text: text for text in plain}
     dtype, with_gaps = TEXT, TEXT
-    other_mark = "," if decimal == "." else "."
     if all(_WHOLE.fullmatch(text) and not text.endswith(".000") for text in texts):
-        read, dtype, with_gaps = lambda text: int(text.partition(".")[0]), "int64", "Int64"
-    elif all(_DECIMAL.fullmatch(t) and not re.search(rf"\{other_mark}\d{{3}}$", t) for t in texts):
-        read, dtype, with_gaps = lambda text: float(text.replace(",", ".")), "float64", "float64"
+        values = {cell: int(text.partition(".")[0]) for cell, text in plain.items()}
+        dtype, with_gaps = "int64", "Int64"
+    elif all(map(_DECIMAL.fullmatch, texts)):
+        values = {cell: float(text.replace(",", ".")) for cell, text in plain.items()}
+        dtype = with_gaps = "float64"
     elif all(text.lower() in ("true", "false") for text in texts):
-        read, dtype, with_gaps = lambda text: text.lower() == "true", "bool", "boolean"
-    values = {text: read(text) for text in texts}
+        values = {cell: text.lower() == "true" for cell, text in plain.items()}
+        dtype, with_gaps = "bool", "boolean"
     return pd.Series([values.get(c) for c in cells], dtype=with_gaps if "" in cells else dtype)
 
 

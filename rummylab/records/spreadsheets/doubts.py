@@ -161,7 +161,7 @@ def _unlike_scores(
     columns: ScoreColumns, place: int, hands: list[ScoreRow], others: list[dict[str, int]]
 ) -> bool:
     """Whether no hand needs it for a winner, and it is like a rank, a count or a sum of others."""
-    won = all(0 in line.points.values() for line in hands)
+    won = 2 * sum(0 in line.points.values() for line in hands) > len(hands)
     written, beside = [], []
     for line, rest in zip(hands, others, strict=True):
         if len(rest) < len(line.points):
@@ -180,7 +180,8 @@ def _unlike_scores(
         return True
     if len(written) < 2 or (low == high and any(high in usual for usual in _CHARGES.values())):
         return False  # someone may well drop every hand
-    weeks = place == columns.scores[0].place and all(0 <= b - a <= 7 for a, b in pairwise(written))
+    most = 7 if place == columns.scores[0].place else 1  # weeks and days are written first
+    counts = all(0 <= new - old <= most for old, new in pairwise(written))
     each = [[rest.get(player, 0) for rest in beside] for player in beside[0]]
     sums = [[sum(rest.values()) for rest in beside]]
     sums += [list(map(sub, *each))] if len(each) == 2 else []
@@ -188,4 +189,4 @@ def _unlike_scores(
         list(map(abs, series)) == list(map(abs, written))
         for series in [*sums, *map(accumulate, sums + [e for e in each if e != written])]
     )
-    return weeks or worked or high - low < len(written)
+    return counts or worked or high - low < min(len(written), 13)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise, product
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from rummylab.errors import RummyError
@@ -90,9 +90,8 @@ def mark_bare_totals(columns: ScoreColumns, rows: list[ScoreRow], totals_row: bo
     if (odd and numbered) or totals_row is False or OUR_OWN in table.keys:
         return
     # A hand can equal others by chance and hide the true totals, so the best of all ways stands.
-    ways = product((rows, rows[::-1]), ("plain", "all", "none"), (False, True))
     found, ends = max(
-        (_like_totals(*way) for way in ways),
+        chain(_ways(rows), _ways(rows[::-1])),
         key=lambda way: sum(like.hands if like.exact else 0.01 for like in way[0].values()),
     )
     headed = columns.hand is not None and bool(table.keys[columns.hand])
@@ -121,18 +120,40 @@ def mark_bare_totals(columns: ScoreColumns, rows: list[ScoreRow], totals_row: bo
         line.kind = "total"
 
 
-def _like_totals(
-    rows: list[ScoreRow], among: str, grand_total_first: bool
-) -> tuple[dict[ScoreRow, Likeness], set[ScoreRow]]:
-    """The rows that could add up those before them, and the rows that end a night.
-
-    `among` is "all" rows, "none", or the "plain" ones, which end a night or agree in two numbers.
-    """
+def _ways(rows: list[ScoreRow]) -> Iterator[tuple[dict[ScoreRow, Likeness], set[ScoreRow]]]:
+    """Each choice of rows that could add up those before them, and the rows that end a night."""
     hands = [line for line in rows if line.kind == "hand"]
     ends = {a for a, b in pairwise(hands) if a.night != b.night} | set(hands[-1:])
-    found = {hands[0]: Likeness(True, 0, 0)} if grand_total_first and hands else {}
-    for line, stretches in _stretches(rows, found) if among != "none" else ():
-        if line.kind != "hand" or line in found:
+    if found := _like_totals(rows, ends, {}, 1):
+        yield _like_totals(rows, ends, {}, 2), ends
+    yield found, ends
+    # The first row may be a grand total. Then the sheet holds every score two to four times.
+    whole = _sum(line for line in rows if line.kind != "total")
+    for first in hands[:1]:
+        times = [{p: n * points for p, points in first.points.items()} for n in (2, 3, 4)]
+        if {p: whole.sums[p] for p in first.points} not in times:
+            return
+        grand = {first: Likeness(True, 0, sum(map(bool, first.points.values())))}
+        for found in grand, *(_like_totals(rows, ends, grand, least) for least in (2, 1)):
+            rest = _sum(line for line in rows if line.kind != "total" and line not in found)
+            if not rest.misses(first) and rest.sums[EVERYONE] == sum(first.points.values()):
+                yield found | {first: grand[first]._replace(hands=rest.hands)}, ends | {first}
+
+
+def _sum(rows: Iterable[ScoreRow]) -> Stretch:
+    whole = Stretch()
+    for line in rows:
+        whole.add(line)
+    return whole
+
+
+def _like_totals(
+    rows: list[ScoreRow], ends: set[ScoreRow], known: dict[ScoreRow, Likeness], least: int
+) -> dict[ScoreRow, Likeness]:
+    """The rows that could be totals, and end a night or agree in at `least` so many numbers."""
+    found = dict(known)
+    for line, stretches in _stretches(rows, found):
+        if line.kind != "hand" or line in known:
             continue
         no_zero = all(line.points.get(player) for player in line.cells)
         for stretch in stretches:
@@ -140,20 +161,11 @@ def _like_totals(
             agree = sum(map(bool, line.points.values())) - len(misses)
             exact = not misses and sum(line.points.values()) == stretch.sums[EVERYONE]
             nearly = len(misses) == 1 and no_zero and stretch.hands > 1 and line in ends
-            midway = stretch.hands > 1 and (agree > 1 or among == "all")
+            midway = stretch.hands > 1 and agree >= least
             if agree > 0 and (nearly or (exact and (midway or line in ends))):
                 like = Likeness(exact, stretch.hands, agree)
                 found[line] = max(like, found.get(line, like))
-    if grand_total_first and hands:
-        whole = Stretch()
-        for line in rows:
-            if line.kind != "total" and line not in found:
-                whole.add(line)
-        if whole.misses(hands[0]):
-            return {}, ends
-        found[hands[0]] = Likeness(True, whole.hands, sum(map(bool, hands[0].points.values())))
-        ends.add(hands[0])
-    return found, ends
+    return found
 
 
 def wrong_total(columns: ScoreColumns, rows: list[ScoreRow]) -> RummyError | None:
@@ -223,9 +235,8 @@ def wrong_total_column(
 
 def _misses(rows: list[ScoreRow], place: int, brought_forward: bool) -> list[Row]:
     """The rows at which a column is no total. `brought_forward` lets it start from any number."""
-    whole, matches = Stretch(), defaultdict[str, Stretch](Stretch)
+    whole, matches = _sum(rows), defaultdict[str, Stretch](Stretch)
     for line in rows:
-        whole.add(line)
         matches[line.match].add(line)
     misses: list[Row] = []
     carried: Counter[str] = Counter()

@@ -48,6 +48,12 @@ def test_groups_and_other_columns_are_kept(tmp_path):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize(("mark", "score"), [(",", '"1,250"'), (";", "1.250"), (";", "1\xa0250")])
+def test_other_columns_may_part_their_thousands(mark, score):
+    frame = read_hands(pasted(f"hand{mark}score|7c 8c 9c{mark}{score}|2d 3d 4d{mark}11"))
+    assert list(frame.score) == [1250, 11]
+
+
 def test_a_column_for_each_group_makes_one_hand(tmp_path):
     file = text_file(tmp_path, "Meld 1,Meld 2,Leftover\n7c 8c 9c,,2d\nKs Kh Kd,As 2s 3s,")
     assert list(read_hands(file).hand) == ["7c 8c 9c / 2d", "Ks Kh Kd / As 2s 3s"]

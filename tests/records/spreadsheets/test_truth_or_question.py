@@ -73,6 +73,13 @@ def test_ordinary_scores_are_seldom_asked_about(tmp_path, length, clutter, games
     assert asked <= sheets / (5 if length == 2 else 10)
 
 
+@pytest.mark.parametrize("game", [*WITH_A_WINNERS_0, "500"])
+def test_a_long_season_needs_no_answers(tmp_path, game):
+    chance = random.Random(1)
+    sheet = score_sheet(chance, [], 200, [game])
+    assert hands_of(read_scores(sheet.save(tmp_path, chance))) == sheet.truth
+
+
 @pytest.mark.parametrize("clutter", [False, True])
 def test_hands_come_back_true(tmp_path, clutter):
     chance = random.Random(3)
