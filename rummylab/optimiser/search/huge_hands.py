@@ -103,7 +103,8 @@ def _cheapest(cards: Sequence[Card], search: Search, discards: list[Placed]) -> 
 
 
 def _every_candidate(hand: Tally, wilds: int, search: Search) -> Iterator[Placed]:
-    for pattern in search.goal.passing_cards().extras:
+    for extra in search.goal.extras:
+        pattern = extra._replace(passes_cards=True)  # any card might be the one to discard
         yield from ((each, None) for each in all_wild(wilds, pattern, search.rules))
         left = hand
         for card in dict.fromkeys(cards_in(hand)):
