@@ -19,14 +19,7 @@ from typing import Any, NamedTuple
 
 from rummylab.errors import RummyError
 from rummylab.formulas import guarded
-from rummylab.records.files import (
-    PathLike,
-    changed_elsewhere,
-    path_of,
-    read_errors,
-    replacing,
-    size_of,
-)
+from rummylab.records.files import PathLike, path_of, read_errors, replacing
 from rummylab.records.jsonl.reading import LATER_SETTINGS
 from rummylab.records.score_pad.entries import Entry, Seat
 from rummylab.records.score_pad.sheet import GAMES, Entries, PadMatch, score_match, score_rows
@@ -76,12 +69,13 @@ class PadFile:
 
     def read(self) -> Entries:
         """The hands so far, if the file is this game's. `rules` become those it was kept under."""
-        if size_of(self.path):
-            self._seen, self.rules, self._entries = self._contents()
+        if data := self._bytes():
+            self.rules, self._entries = self._game_in(data)
+            self._seen = data
         return self._entries
 
     def write(self, matches: Sequence[PadMatch]) -> None:
-        if changed_elsewhere(self.path, self._seen, b"") and not self._only_saved_again():
+        if not self._holds_only_our_hands():
             raise RummyError(f"Another pad or program has written to {self.path.name}.")
         entries = tuple(tuple(hand.entry for hand in match.hands) for match in matches)
         game = {"players": self._players, "hands": list(map(len, entries))}
@@ -99,9 +93,14 @@ class PadFile:
             stream.write(data)
         self._seen, self._entries = data, entries
 
-    def _contents(self) -> tuple[bytes, Rules, Entries]:
-        with read_errors(self.path), self.path.open("rb") as stream:
-            data = stream.read(MOST_BYTES + 1)  # `load` refuses one so large
+    def _bytes(self) -> bytes:
+        with read_errors(self.path):
+            if not self.path.is_file():
+                return b""
+            with self.path.open("rb") as stream:
+                return stream.read(MOST_BYTES + 1)  # `load` refuses one so large
+
+    def _game_in(self, data: bytes) -> tuple[Rules, Entries]:
         copy = io.BytesIO(data)
         copy.name = self.path.name
         sheet, *others = load(copy)
@@ -109,14 +108,14 @@ class PadFile:
             raise RummyError(f"{sheet.file} is a workbook of several sheets. {_KEEP_BOTH}")
         about = _about(sheet)
         rules = _same_rules(sheet, about, self.rules, self._players)
-        return data, rules, _SavedRows(sheet, about).entries(rules)
+        return rules, _SavedRows(sheet, about).entries(rules)
 
-    def _only_saved_again(self) -> bool:
-        """Whether the file still holds just our hands, as after a sort in a spreadsheet."""
-        try:
-            return self._contents()[1:] == (self.rules, self._entries)
-        except RummyError:
-            return False
+    def _holds_only_our_hands(self) -> bool:
+        """They may have been sorted in a spreadsheet, and saved again."""
+        data = self._bytes()
+        with suppress(RummyError):
+            return data in (b"", self._seen) or self._game_in(data) == (self.rules, self._entries)
+        return False
 
 
 def _typed_rows(entries: Entries) -> Iterator[dict[str, str]]:
@@ -288,7 +287,7 @@ class _SavedRows:
         if worked is None:
             same = not text or is_gap(text)
         else:  # scores are whole, so a mark before three digits parts thousands
-            same = number_in(re.sub(r"[.,](?=\d{3}\b)", "", text), self.table.decimal) == worked
+            same = number_in(re.sub(r"[., ](?=\d{3}\b)", "", text), self.table.decimal) == worked
         if not same and self._place(column) is not None:
             scores = "nothing" if worked is None else worked
             raise self._fault(row, column, f"{quoted(text)}, but what was typed scores {scores}.")

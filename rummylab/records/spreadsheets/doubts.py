@@ -161,7 +161,8 @@ def _unlike_scores(
     columns: ScoreColumns, place: int, hands: list[ScoreRow], others: list[dict[str, int]]
 ) -> bool:
     """Whether no hand needs it for a winner, and it is like a rank, a count or a sum of others."""
-    won = 2 * sum(0 in line.points.values() for line in hands) > len(hands)
+    won = all(0 in line.points.values() for line in hands)  # whether winners have a 0
+    won |= 2 * sum(0 in rest.values() for rest in others) > len(hands)
     written, beside = [], []
     for line, rest in zip(hands, others, strict=True):
         if len(rest) < len(line.points):

@@ -134,7 +134,7 @@ def _with_headings(table: Worksheet, named: list[str]) -> Worksheet:
         for place, cell in enumerate(row.cells if not named else ()):
             key = key_of(cell)
             known_word = _is_part(key) or {*key.split()} <= words.NOT_HELD | words.PARTS
-            if _card_count(cell) and not known_word:
+            if (_card_count(cell) > 1 or (_cards(cell) and _has_suit(cell))) and not known_word:
                 raise table.fault(
                     row,
                     place,

@@ -24,7 +24,7 @@ import pandas as pd
 from rummylab.cards import plain
 from rummylab.errors import RummyError
 from rummylab.formulas import unguarded
-from rummylab.records.files import path_of
+from rummylab.records.files import path_of, read_errors
 from rummylab.records.spreadsheets import workbooks
 from rummylab.records.spreadsheets.worksheet import Row, Unworked, Worksheet, letters
 from rummylab.records.text import text_in
@@ -58,14 +58,12 @@ def load(path: object, encoding: str | None = None, across: bool = True) -> list
 
 def _from_file(path: object) -> tuple[str, bytes]:
     file = path_of(path)
-    try:
+    with read_errors(file):
         if not file.is_file():
             what = "is a folder, not a file" if file.is_dir() else "was not found"
             raise RummyError(f"{file} {what}. Give the name of a CSV file or a workbook.")
         _limit(file.name, file.stat().st_size, MOST_BYTES, "bytes")
         return file.name, file.read_bytes()
-    except OSError as error:
-        raise RummyError(f"Could not read {file}: {error.strerror}.") from error
 
 
 def _from_stream(stream: Any) -> tuple[str, bytes | str]:

@@ -53,7 +53,7 @@ def xlsx_grids(data: bytes) -> Iterator[Grid]:
 
 
 def xls_grids(data: bytes) -> Iterator[Grid]:
-    import xlrd  # type: ignore[import-untyped]
+    import xlrd
 
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()

@@ -109,7 +109,8 @@ def test_numbers_that_pandas_made_decimals_are_read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("plain", "dressed"), [("1050", "1.050"), ("1050", "1,050"), ("1", "1E+00"), ("K Q", "K\xa0Q")]
+    ("plain", "dressed"),
+    [("1050", "1.050"), ("1050", "1\xa0050"), ("1050", "1,050"), ("1", "1E+00"), ("K Q", "K\xa0Q")],
 )
 def test_a_spreadsheet_may_dress_a_cell_in_its_own_way(tmp_path, plain, dressed):
     pad = pad_with("ten-step", *[entry(";went out", "210", "K Q")] * 5, file=tmp_path / "a.csv")
@@ -117,6 +118,13 @@ def test_a_spreadsheet_may_dress_a_cell_in_its_own_way(tmp_path, plain, dressed)
     assert plain in rows[-2] + rows[-1]
     save(pad.file.path, [[dressed if cell == plain else cell for cell in row] for row in rows])
     assert Pad("ten-step", NAMES, pad.file.path).matches == pad.matches
+
+
+def test_a_pad_that_a_polish_spreadsheet_saved_again_is_resumed(tmp_path):
+    pad = Pad("basic", ["Łukasz", "Michał"], file := tmp_path / "a.csv")
+    pad.write(entry(";went out", "5-6-7c"))
+    file.write_bytes(file.read_text("utf-8-sig").encode("cp1250"))
+    assert list(Pad("basic", pad.players, file).frame().points) == [18, 0]
 
 
 def test_an_open_pad_goes_on_saving_after_its_file_is_sorted(night):
