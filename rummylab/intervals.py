@@ -1,7 +1,5 @@
 """95% intervals for a proportion and for a mean. benchmarks/coverage_study.py tries them."""
 
-from __future__ import annotations
-
 import math
 from functools import cache
 from statistics import NormalDist

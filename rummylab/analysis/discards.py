@@ -107,7 +107,7 @@ def _standing(row: Row, order: list[str]) -> list[float]:
 
 
 def _with_caution(frame: pd.DataFrame, rows: list[Row], goal: str) -> pd.DataFrame:
-    """Short of the goal, the least score comes of throwing the dearest card, however useful."""
+    """Short of the goal, the least score comes of throwing the highest card, however useful."""
     first, nearest = rows[0], min(rows, key=lambda row: _standing(row, ["missing", "outs"]))
     if nearest["missing"] == first["missing"]:
         return frame

@@ -1,7 +1,6 @@
 """A move, with the thinking behind it."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
 from rummylab.engine.moves import Move
@@ -17,13 +16,10 @@ class Advice(NamedTuple):
 
     move: Move
     reason: str
-    weights: Mapping[Move, float] = MappingProxyType({})
+    weights: Mapping[Move, float] = {}
 
     def __repr__(self) -> str:
         return f"{self.move}. {self.reason}"
-
-    def __reduce__(self) -> tuple[type["Advice"], tuple[Move, str, dict[Move, float]]]:
-        return Advice, (self.move, self.reason, dict(self.weights))
 
 
 def advise(view: View) -> Advice:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from rummylab.bots.near_melds import links
 from rummylab.cards import Card
 from rummylab.engine.moves import DRAW, PASS, Move
+from rummylab.engine.options import first_legal
 from rummylab.engine.referee import stock_is_spent
 from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError
@@ -23,12 +24,19 @@ def leave_the_discard(view: View) -> Move:
     return DRAW if view.decision == "draw" and not stock_is_spent(view) else PASS
 
 
-def claim_the_discard(view: View) -> Move:
-    return Move("buy" if view.decision == "buy" else "take", view.top)
+def claim_the_discard_if(wanted: object, view: View) -> Move:
+    """Take or buy the top discard if it is `wanted` and the rules allow. Otherwise leave it."""
+    claim = Move("buy" if view.decision == "buy" else "take", view.top) if wanted else None
+    return (claim and first_legal(view, [claim])) or leave_the_discard(view)
+
+
+def give_away(cards: Iterable[Card], view: View) -> Move:
+    """Give the first of the cards that may be given, or else pass."""
+    return first_legal(view, (Move("give", card) for card in cards)) or PASS
 
 
 def least_useful_first(cards: Iterable[Card], company: Iterable[Card], view: View) -> list[Card]:
-    """Wild cards go last. Of the rest, the fewest links to `company`, and then the dearest."""
+    """Wild cards go last. Of the rest, the fewest links to `company`, and then the highest."""
     rules, company = view.rules, tuple(company)
     order = list(dict.fromkeys(cards))
     view.rng().shuffle(order)  # a fixed order could send the same cards round for ever

@@ -14,13 +14,9 @@ def stretches(size: int, rules: Rules) -> dict[tuple[Card, ...], Span]:
     """Every run of this many natural cards, and where it lies. One longer than a suit is cut."""
     size = min(size, rules.longest_run)
     return {
-        tuple(card_at((n - 1) % 13, suit) for n in range(low, low + size)): (
-            suit,
-            low,
-            low + size - 1,
-        )
+        tuple(card_at((n - 1) % 13, suit) for n in places): (suit, places[0], places[-1])
         for suit in range(4)
-        for low in rules.run_starts(size)
+        for places in (range(low, low + size) for low in rules.run_starts(size))
     }
 
 

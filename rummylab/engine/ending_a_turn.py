@@ -81,7 +81,7 @@ def way_to_end(view: Knowledge, along: LayOff | None = None) -> tuple[Move, ...]
 def opening_moves(view: Knowledge) -> Iterator[Move]:
     """Melds that are worth an opening. Some may leave no way to end the turn."""
     taken, owed, _ = view.duties
-    for melds in openings(view.hand, view.rules, keen_on=owed[0] if owed else taken):
+    for melds in openings(view.hand, view.rules, preferred=owed[0] if owed else taken):
         yield Move("meld", groups=tuple(meld.group for meld in melds))
 
 

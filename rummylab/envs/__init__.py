@@ -38,7 +38,7 @@ def env(
     """A PettingZoo AEC environment of a `variant`, with an agent in every seat.
 
     `players` is their number, by default the smallest table. An `episode` is a "hand" or a "match".
-    `step` fixes a hand's contract, which is otherwise drawn afresh each time.
+    `step` fixes a hand's contract, which is otherwise drawn at random for each hand.
 
     An action that the mask forbids raises IllegalMove if `strict`, and is otherwise replaced by a
     legal one at random. `render_mode` is "ansi" for text, or "human" to print each position.

@@ -4,8 +4,6 @@ An action says what to do and with which card. Where a move needs more, such as 
 knock, the optimiser fills it in. docs/agents.md lists what is left to it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import count
 
@@ -139,7 +137,7 @@ def _table_plays(view: View) -> Candidates:
 
 
 def _best_melds(view: View) -> Iterator[Move]:
-    """All of the optimiser's melds. Where that is too many, the dearest, or else any opening."""
+    """All of the optimiser's melds. Where that is too many, the best, or else any opening."""
     melds = sorted(arrange(view.hand, view.rules).melds, key=view.rules.value, reverse=True)
     for size in range(len(melds), 0, -1):
         yield Move("meld", groups=tuple(meld.group for meld in melds[:size]))
@@ -175,7 +173,7 @@ def _runs(card: Card, view: View) -> Iterator[Move]:
 
 
 def _wilds(cards: Iterable[Card], view: View) -> list[Card]:
-    """The wild ones among the cards, the dearest first."""
+    """The wild ones among the cards, those that cost most first."""
     wilds = sorted(card for card in cards if view.rules.wild[card])
     return sorted(wilds, key=view.rules.values.__getitem__, reverse=True)
 

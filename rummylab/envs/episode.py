@@ -1,7 +1,5 @@
 """A hand or a match, played by numbered actions. Both environments stand on this."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 

@@ -1,7 +1,5 @@
 """The PettingZoo environment, in which an agent plays every seat."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

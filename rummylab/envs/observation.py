@@ -1,7 +1,5 @@
 """One seat's view as a vector. Nothing else goes into it, so it can hold nothing hidden."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
 from operator import itemgetter
 from struct import pack_into

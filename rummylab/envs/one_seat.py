@@ -1,7 +1,5 @@
 """The Gymnasium environment, in which the agent plays one seat and bots play the others."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from gymnasium import Env, spaces

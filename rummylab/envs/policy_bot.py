@@ -1,7 +1,5 @@
 """A policy that was trained in an environment, as a bot."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, TypeAlias
 

@@ -1,7 +1,5 @@
 """A player's groups of cards, and the melds that each could be."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Putting cards on the table: new melds, contracts, lay-offs and freed wild cards."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations, product

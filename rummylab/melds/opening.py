@@ -4,8 +4,6 @@ The optimiser cannot find one: it counts a wild card at its cost in hand, and he
 worth the card that it stands for. So this lists the melds in a hand, and adds them up.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -42,19 +40,19 @@ def worth(melds: Iterable[Meld], rules: Rules) -> int:
 
 
 def openings(
-    hand: Sequence[Card], rules: Rules, keen_on: Card | None = None
+    hand: Sequence[Card], rules: Rules, preferred: Card | None = None
 ) -> Iterator[tuple[Meld, ...]]:
     """Melds from `hand` that make an opening, once for each choice of cards, fewest wilds first.
 
-    Nothing is added to melds that are worth enough. Those that play the card `keen_on` come first.
+    Nothing is added to melds that are worth enough. Those with the `preferred` card come first.
     """
     held = tuple(sorted(hand))
     for wilds in range(sum(rules.wild[card] for card in hand) + 1):
         sketches = sorted(
-            _sketches(held, wilds, rules), key=lambda s: not _plays(s, keen_on, rules)
+            _sketches(held, wilds, rules), key=lambda s: not _plays(s, preferred, rules)
         )
         for chosen in _enough(sketches, Counter(held), wilds, rules):
-            yield _with_real_wilds(chosen, held, keen_on, rules)
+            yield _with_real_wilds(chosen, held, preferred, rules)
 
 
 def _plays(sketch: Sketch, card: Card | None, rules: Rules) -> bool:
@@ -68,7 +66,7 @@ def _enough(
 ) -> Iterator[tuple[Sketch, ...]]:
     """Sketches that share no card, take exactly so many wild cards, and are worth enough."""
     values, needed = rules.rank_values, rules.laying.opening_meld
-    dearest = max(*values, rules.low_ace_value)
+    highest = max(*values, rules.low_ace_value)
     best_from: dict[tuple[tuple[Card, ...], int], int] = {}
 
     def add_to(chosen: tuple[Sketch, ...], fitting: list[Sketch]) -> Iterator[tuple[Sketch, ...]]:
@@ -90,9 +88,9 @@ def _enough(
             and all(sketch.naturals.count(card) <= left[card] for card in sketch.naturals)
         ]
         useful = {card for sketch in fitting for card in sketch.naturals}
-        # No more than this can be added. An ace has two values, so it is taken at the dearest.
-        most = sum(left[c] * (dearest if c.rank == ACE else values[c.rank]) for c in useful)
-        if total + most + spare * dearest >= needed:
+        # No more than this can be added. An ace has two values, so it is taken at the highest.
+        most = sum(left[c] * (highest if c.rank == ACE else values[c.rank]) for c in useful)
+        if total + most + spare * highest >= needed:
             for sketch in fitting:
                 yield from add_to((*chosen, sketch), fitting)
 
@@ -101,7 +99,7 @@ def _enough(
 
 @lru_cache(maxsize=256)
 def _sketches(hand: tuple[Card, ...], wilds: int, rules: Rules) -> list[Sketch]:
-    """The dearest meld of each choice of cards, with up to so many wild ones. Dearest first."""
+    """The best meld of each choice of cards, with up to so many wild ones, in order of worth."""
     naturals = [card for card in hand if can_be_natural(card, rules)]
     best: dict[tuple[tuple[Card, ...], int], Sketch] = {}
     for meld in (*_sets(naturals, wilds, rules), *_runs(naturals, wilds, rules)):
@@ -146,12 +144,12 @@ def _runs(naturals: list[Card], wilds: int, rules: Rules) -> Iterator[Meld]:
 
 
 def _with_real_wilds(
-    chosen: Sequence[Sketch], hand: Sequence[Card], keen_on: Card | None, rules: Rules
+    chosen: Sequence[Sketch], hand: Sequence[Card], preferred: Card | None, rules: Rules
 ) -> tuple[Meld, ...]:
     """The sketches' melds, with the hand's own wild cards in place of their jokers."""
     rest = without(hand, [card for sketch in chosen for card in sketch.naturals])
     wilds = [card for card in rest if rules.wild[card]]
-    wilds.sort(key=lambda card: (card is keen_on, rules.values[card]))  # taken from the end
+    wilds.sort(key=lambda card: (card is preferred, rules.values[card]))  # taken from the end
     melds = []
     for *_, meld in chosen:
         cards = [wilds.pop() if card is JOKER else card for card in meld]

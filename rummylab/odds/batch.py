@@ -1,7 +1,5 @@
 """Dealing and scoring many hands at once, at compiled speed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar

@@ -1,7 +1,5 @@
 """Many hands as one array, checked before any search sees them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Set
 from numbers import Integral
 from typing import Any, NamedTuple

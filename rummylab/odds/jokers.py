@@ -15,7 +15,7 @@ from rummylab.errors import RulesError
 from rummylab.intervals import Estimate
 from rummylab.odds.batch import pack_and_hand_size, score_hands
 from rummylab.odds.result import Odds, error_bars
-from rummylab.odds.samples import Sample, count_into, hands_of
+from rummylab.odds.samples import Sample, hands_of
 from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 
@@ -95,9 +95,9 @@ def joker_worth(
             after = score_hands(
                 np.hstack([jokers[:, :held], plain[:, held:]]), batch.rules, step=step
             )
-            count_into(scores[held], after)
+            scores[held].update(after.tolist())
             if before is not None:
-                count_into(savings[held], before - after)
+                savings[held].update((before - after).tolist())
             before = after
     top = sample.highest_score(size)
     rows = [(*_mean(scores[n], 0, top), *_mean(savings[n], -top, top)) for n in range(most + 1)]

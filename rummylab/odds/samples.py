@@ -1,11 +1,9 @@
 """Simulated deals, a batch at a time."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +13,7 @@ from rummylab.errors import RulesError, is_blank, whole_number
 from rummylab.long_work.progress import progress
 from rummylab.long_work.threads import thread_count
 from rummylab.odds.batch import deal_from, seeds
+from rummylab.optimiser import capped
 from rummylab.rules import Rules
 
 BATCH = 50_000
@@ -76,13 +75,7 @@ class Sample:
     def highest_score(self, size: int) -> int:
         """No hand of `size` cards can score more."""
         most = size * max(deal.values[c] for deal, rest, _ in self.open_jokers() for c in rest)
-        cap = self.rules.scoring.cap if self.rules.finish.ending == "show" else None
-        return most if cap is None else min(most, cap)
-
-
-def count_into(counts: Counter[int], values: NDArray[Any]) -> None:
-    found, times = np.unique(values, return_counts=True)
-    counts.update(dict(zip(found.tolist(), times.tolist(), strict=True)))
+        return capped(most, self.rules)
 
 
 def hands_of(rules: Rules, size: int, step: int | None = None) -> str:

@@ -17,7 +17,7 @@ from rummylab.long_work.progress import progress
 from rummylab.long_work.threads import in_threads, thread_count
 from rummylab.odds.batch import pack_and_hand_size, score_hands
 from rummylab.odds.result import Odds, as_percentages, error_bars
-from rummylab.odds.samples import Sample, count_into, hands_of
+from rummylab.odds.samples import Sample, hands_of
 from rummylab.optimiser.compiled import has_table
 from rummylab.optimiser.compiled.every_hand import counting_tasks
 from rummylab.rules import Rules
@@ -106,7 +106,7 @@ def score_distribution(
     sample = Sample(rules, pack, hands, seed)
     counts: Counter[int] = Counter()
     for batch in sample:
-        count_into(counts, score_hands(batch.deal(size), batch.rules, step=step))
+        counts.update(score_hands(batch.deal(size), batch.rules, step=step).tolist())
     title = f"Scores as dealt: {hands_of(rules, size, step)}"
     frame, highest = _frame(counts, False), sample.highest_score(size)
     return ScoreDistribution(title, str(sample), frame, False, _marks(rules), highest)

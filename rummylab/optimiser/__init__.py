@@ -17,7 +17,7 @@ remainder  What is still to be decided: the cards, the wild cards and the patter
 choice     One thing to do with the top card. Ks has one, to be left over. Then Qh has two.
 cost       What leftover cards count: 1,000 a point, and 1 a card to break ties. Ks is 10,001.
 limit      The cost to beat, which is the least found so far.
-floor      A cost that a remainder cannot beat. Once it reaches the limit, the search turns back.
+floor      A lower bound on a remainder's cost. Once it reaches the limit, the search turns back.
 
 So Ks is left over, Qh goes in 9h Th X Qh, the fives make the set, and the hand scores 10.
 Without X the contract could not be laid. `distance/` says how far off such a hand is:

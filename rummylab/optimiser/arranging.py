@@ -134,7 +134,7 @@ def laid_out(chosen: Sequence[Placed], start: Arrangement) -> Arrangement:
     rules, cards = start.rules, start.leftover
     rest = without(cards, [card for candidate, _ in chosen for card in cards_in(candidate.cards)])
     wilds = [card for card in rest if rules.wild[card]]
-    wilds.sort(key=rules.values.__getitem__)  # they are taken from the end, dearest first
+    wilds.sort(key=rules.values.__getitem__)  # taken from the end, so the cheapest are left over
     spare = sum(rules.wild[card] for card in cards) - sum(each.wilds for each, _ in chosen)
 
     # Spare wild cards go first where there are some already, which keeps pure runs pure.

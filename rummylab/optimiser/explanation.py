@@ -153,7 +153,7 @@ def _alternatives(best: Arrangement) -> Iterator[Arrangement]:
 
 
 def _cheapest_first(search: Search, start: Remainder) -> Iterator[tuple[Choice, ...]]:
-    """Whole arrangements, by always going on with the part-made one that has the lowest floor."""
+    """Whole arrangements by best-first search, which extends the one with the lowest floor."""
     latest_first = count(0, -1)
     # (its floor, a tie-break, its cost so far, its choices, its remainder or None if it is whole)
     queue: list[tuple[int, int, int, tuple[Choice, ...], Remainder | None]] = [(0, 1, 0, (), start)]

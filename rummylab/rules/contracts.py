@@ -1,7 +1,5 @@
 """Contracts: the melds that a player needs to go down."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple

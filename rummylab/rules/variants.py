@@ -1,7 +1,5 @@
 """The eight variants and the recipes as data, and house rules made from them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache

@@ -1,7 +1,5 @@
 """Analyses of two players at a time, over the hands that both played."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The hands that an analysis starts from, checked, and which way their points count."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TypeAlias
 

@@ -3,17 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rummylab.bots.habits import (
-    claim_the_discard,
-    discards,
-    least_useful_first,
-    leave_the_discard,
-)
+from rummylab.bots.habits import claim_the_discard_if, discards, give_away, least_useful_first
 from rummylab.bots.near_melds import stretches
 from rummylab.cards import CARDS, Card, without
 from rummylab.engine.ending_a_turn import swaps_of, way_to_end
 from rummylab.engine.melding import may_lay_off
-from rummylab.engine.moves import PASS, Move
+from rummylab.engine.moves import Move
 from rummylab.engine.options import best_lay_down, first_legal
 from rummylab.engine.view import View
 from rummylab.melds.laying import lay_offs
@@ -43,16 +38,14 @@ def choose(view: View) -> Move | None:
     # Some contracts take more cards than are dealt, and only buying makes a hand grow.
     room = len(view.hand) + spare_cards(view.rules, view.contract) - view.contract.size
     if view.decision == "give":
-        gifts = least_useful_first(plan.spare, plan.spare, view) if room > 0 else []
-        return first_legal(view, (Move("give", card) for card in gifts)) or PASS
+        return give_away(least_useful_first(plan.spare, plan.spare, view) if room > 0 else [], view)
     wanted = view.top is not None and (view.rules.wild[view.top] or view.top in plan.wanted)
     if view.decision == "buy":
         must = room < 0 and len(plan.spare) <= 1
         # With no limit on buys, a hand could grow far past what can ever be laid off.
         bloated = view.buys_left[view.seat] == UNLIMITED and room >= MOST_SPARE
         wanted = must or (wanted and not view.contract.whole_hand and not bloated)
-    take = first_legal(view, [claim_the_discard(view)]) if wanted else None
-    return take or leave_the_discard(view)
+    return claim_the_discard_if(wanted, view)
 
 
 def make_plan(view: View, contract: Contract) -> Plan:
@@ -92,18 +85,16 @@ def make_plan(view: View, contract: Contract) -> Plan:
 
 def when_down(view: View) -> Move | None:
     """All that is left is to be rid of the other cards."""
-    dearest_first = sorted(view.hand, key=view.rules.values.__getitem__, reverse=True)
+    highest_first = sorted(view.hand, key=view.rules.values.__getitem__, reverse=True)
     if view.decision == "give":
-        return first_legal(view, (Move("give", card) for card in dearest_first)) or PASS
+        return give_away(highest_first, view)
     if view.decision == "play":
-        last = (
-            Move("discard", card) for card in sorted(dearest_first, key=view.rules.wild.__getitem__)
-        )
+        wilds_last = sorted(highest_first, key=view.rules.wild.__getitem__)
+        last = (Move("discard", card) for card in wilds_last)
         return first_legal(view, plays(view)) or first_legal(view, last)
     # A floating player has no cards, and goes out by drawing from the stock.
     fits = view.hand and view.top and any(lay_offs(view.top, view.melds, view.rules))
-    take = first_legal(view, [Move("take")]) if fits and view.decision != "buy" else None
-    return take or leave_the_discard(view)
+    return claim_the_discard_if(fits and view.decision != "buy", view)
 
 
 def plays(view: View) -> Iterator[Move]:

@@ -1,6 +1,6 @@
 """Gin and its kin, played as the EAAI challenge's simple player plays them."""
 
-from rummylab.bots.habits import claim_the_discard, leave_the_discard
+from rummylab.bots.habits import claim_the_discard_if
 from rummylab.bots.near_melds import makes_a_meld
 from rummylab.cards import Card
 from rummylab.engine.moves import DISCARDS, Move
@@ -16,8 +16,7 @@ def choose(view: View) -> Move:
 def draw(view: View) -> Move:
     """Take the top discard if it would be in any meld."""
     wanted = view.discards and makes_a_meld(view.discards[-1], view.hand, view.rules)
-    take = first_legal(view, [claim_the_discard(view)]) if wanted else None
-    return take or leave_the_discard(view)
+    return claim_the_discard_if(wanted, view)
 
 
 def discard_or_knock(view: View) -> Move:

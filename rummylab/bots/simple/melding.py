@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rummylab.bots.habits import discards, least_useful_first, leave_the_discard
+from rummylab.bots.habits import discards, give_away, least_useful_first, leave_the_discard
 from rummylab.bots.near_melds import links, makes_a_meld
 from rummylab.cards import Card
 from rummylab.engine.ending_a_turn import going_out, laying_moves, opening_moves, way_to_end
@@ -25,8 +25,7 @@ def choose(view: View) -> Move | None:
         return Move("buy", view.top) if next(takes(view), None) and len(view.hand) > 3 else PASS
     best = arrange(view.hand, view.rules, table=open_melds(view))
     if view.decision == "give":
-        spare = least_useful_first(best.leftover, best.leftover, view)
-        return first_legal(view, (Move("give", card) for card in spare)) or PASS
+        return give_away(least_useful_first(best.leftover, best.leftover, view), view)
     if play := first_legal(view, plays(best, view)):
         return play
     if must_open(view) and (move := first_legal(view, discards_before_opening(best, view))):
@@ -40,7 +39,7 @@ def open_melds(view: View) -> tuple[Meld, ...]:
 
 
 def discards_before_opening(best: Arrangement, view: View) -> Iterator[Move]:
-    """An opening takes dear cards. With too few loose ones to build on, break the cheapest meld."""
+    """An opening takes high cards. With too few loose ones to build on, break the cheapest meld."""
     rules, spare = view.rules, list(best.leftover)
     if best.melds and len(spare) < rules.melds.min_set:
         spare += min(best.melds, key=lambda meld: rules.value(meld) / len(meld))

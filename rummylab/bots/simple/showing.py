@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from rummylab.bots.habits import claim_the_discard, leave_the_discard
+from rummylab.bots.habits import claim_the_discard_if
 from rummylab.bots.near_melds import stretches
 from rummylab.cards import CARDS, Card, without
 from rummylab.engine.moves import DISCARDS, Move
-from rummylab.engine.options import endings, first_legal
+from rummylab.engine.options import endings
 from rummylab.engine.view import View
 from rummylab.melds.meld import Group
 from rummylab.optimiser import arrange
@@ -27,16 +27,14 @@ def choose(view: View) -> Move:
     if view.decision == "arrange":
         return Move("arrange", groups=grouped(hand, rules))
     if view.decision != "play":
-        wanted = top and helps(top, hand, rules)
-        take = first_legal(view, [claim_the_discard(view)]) if wanted else None
-        return take or leave_the_discard(view)
+        return claim_the_discard_if(top and helps(top, hand, rules), view)
     if card := card_to_show_with(view):
         return Move("show", card, grouped(without(hand, [card]), rules))
     return DISCARDS[least_useful(view)]
 
 
-class Sorted:
-    """A hand sorted at a glance: each meld is set aside as it is seen, and never broken up."""
+class GreedyMelds:
+    """A hand melded greedily: each meld is set aside as it is seen, and never broken up."""
 
     def __init__(self, hand: Sequence[Card], rules: Rules) -> None:
         runs, sets = every_meld(rules)
@@ -90,15 +88,15 @@ def helps(card: Card, hand: Sequence[Card], rules: Rules) -> bool:
     """Whether the card is wild, supplies a run that is lacking, or finds a place in a meld."""
     if rules.wild[card]:
         return True
-    before, after = Sorted(hand, rules), Sorted((*hand, card), rules)
+    before, after = GreedyMelds(hand, rules), GreedyMelds((*hand, card), rules)
     if after.runs_short != before.runs_short:
         return after.runs_short < before.runs_short
     return len(after.loose) - after.wilds <= len(before.loose) - before.wilds
 
 
 def least_useful(view: View) -> Card:
-    """The loose card with the least promise, and then the dearest. Failing that, one from a set."""
-    rules, held = view.rules, Sorted(view.hand, view.rules)
+    """The loose card with the least promise, and then the highest. Failing that, one from a set."""
+    rules, held = view.rules, GreedyMelds(view.hand, view.rules)
     loose = set(held.loose)
 
     def use(card: Card) -> tuple[int, int, int]:

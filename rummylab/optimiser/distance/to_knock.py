@@ -43,20 +43,20 @@ def _melds_of(pool: tuple[Card, ...], longest: int, rules: Rules) -> list[MeldCa
 
 
 class _KnockSearch:
-    """Take the dearest card held. It is in a meld, or is left over, or is discarded."""
+    """Take the highest card held. It is in a meld, or is left over, or is discarded."""
 
     def __init__(
         self, hand: Counter[Card], stock: Counter[Card], melds: list[MeldCards], rules: Rules
     ) -> None:
         self.hand, self.stock, self.values = hand, stock, rules.values
-        self.dearest_first = sorted(hand, key=lambda card: -rules.values[card])
+        self.highest_first = sorted(hand, key=lambda card: -rules.values[card])
         # Each meld with the cards that it lacks, fewest first, under each held card that is in it.
         self.melds = sorted(((Counter(meld) - hand).total(), meld) for meld in melds)
         self.melds_with = {card: [m for m in self.melds if card in m[1]] for card in hand}
 
     def can_knock(self, points: int, discards: int, new: int) -> bool:
         """Whether so many `discards` and `new` cards can leave no more than `points` over."""
-        card = next((card for card in self.dearest_first if self.hand[card]), None)
+        card = next((card for card in self.highest_first if self.hand[card]), None)
         if card is None:
             new -= discards  # a card that was never discarded is not replaced
             cheapest = sorted(self.values[card] for card in self.stock.elements())[:new]

@@ -1,7 +1,7 @@
 """The fewest cards to replace for a valid show.
 
-Ask whether none would do, then one, then two. To replace two cards is to discard two and put two
-new ones in holes. With so few to spend, most outlines are ruled out at once.
+Iterative deepening: ask whether none would do, then one, then two. To replace two cards is to
+discard two and put two new ones in holes. With so few to spend, most outlines are ruled out.
 """
 
 from collections import Counter

@@ -2,8 +2,8 @@
 
 Take the top card. Either it is in one of a few melds, or it is left over. Each choice leaves a
 smaller remainder, which is the same problem again. `cheapest` is that loop, and `choices` lists
-what can be done with the card. Two ideas make it quick: remember every remainder already solved,
-and give up a choice as soon as it must cost as much as the best so far.
+what can be done with the card. Two ideas make it quick. Memoisation remembers every remainder
+already solved. Branch and bound gives up a choice once it must cost as much as the best so far.
 
 One wild card can do another's job, so the search only counts them, and they get their places
 afterwards. Cards are tallies: `hand - cards` takes some out, and `ONE[card]` is a single card.
@@ -170,12 +170,12 @@ class Search:
 
         if goal.extras or table:  # wild cards may be needed later, so spend them last
             fits.sort(key=lambda fit: fit[0].wilds)
-        elif not goal.whole_hand:  # melds are few, so fill them with the dearest cards
+        elif not goal.whole_hand:  # melds are few, so fill them with the highest cards
             fits.sort(key=lambda fit: -plain_cost(fit[0].cards, rules))
         return fits
 
     def without_naturals(self, costs: tuple[int, ...], candidate: Candidate) -> tuple[int, ...]:
-        """A wild card that is natural in a meld cannot be left over in place of a dearer one."""
+        """A wild card that is natural in a meld cannot be left over in place of a costlier one."""
         left = list(costs)
         for card in cards_in(candidate.cards & ~plain_cards(self.rules)):
             left.remove(self.costs[card])

@@ -2,7 +2,7 @@
 
 So many cards can meld in countless ways, and the main search has no floor to rule them out. Here
 the floor comes from allowing fractions of melds, which makes a linear programme. Its answer is
-usually whole already. If it is not, one of its melds is either made or forbidden, and so on.
+usually whole already. If not, one of its melds is either made or forbidden (branch and bound).
 """
 
 from collections.abc import Iterator, Sequence
@@ -87,7 +87,7 @@ def _cheapest(cards: Sequence[Card], search: Search, discards: list[Placed]) -> 
             continue
         left = have - uses[:, made].sum(axis=1)
         columns = np.append(np.flatnonzero((allowed & (left >= uses.T).all(axis=1))[:-1]), -1)
-        amounts = _in_fractions(uses[:, columns], left, saves[columns])
+        amounts = _simplex(uses[:, columns], left, saves[columns])
         floor = round(everything - saves[made].sum() - (saves[columns] * amounts).sum())
         if not could_be_better(floor):
             continue
@@ -127,19 +127,19 @@ def _worth_laying_off(meld: Meld, search: Search) -> Tally:
     return 15 * tally({card for end in ends for card in end[: rules.melds.min_run - 1]})
 
 
-def _in_fractions(uses: Numbers, have: Numbers, saves: Numbers) -> Numbers:
-    """How much to make of each column so as to save most, by the simplex method."""
+def _simplex(uses: Numbers, have: Numbers, saves: Numbers) -> Numbers:
+    """The linear relaxation: how much to make of each column, in fractions, so as to save most."""
     rows, columns = uses.shape
-    # A slightly different amount of each thing keeps the method from going round in circles.
+    # The perturbation method: a slightly different amount of each thing prevents cycling.
     have = have + 1e-9 * np.sqrt(np.arange(2, rows + 2))
     table = np.block([[uses, np.eye(rows), have[:, None]], [-saves, np.zeros(rows + 1)]])
-    in_use = np.arange(columns, columns + rows)
+    basis = np.arange(columns, columns + rows)
     while table[-1, (column := table[-1, :-1].argmin())] < -TINY:
         limiting = np.flatnonzero(table[:-1, column] > 1e-7)
         row = limiting[(table[limiting, -1] / table[limiting, column]).argmin()]
         pivot, changing = table[row] / table[row, column], np.flatnonzero(table[:, column])
         table[changing] -= table[changing, column, None] * pivot
-        table[row], in_use[row] = pivot, column
+        table[row], basis[row] = pivot, column
     amounts = np.zeros(columns + rows)
-    amounts[in_use] = table[:-1, -1]
+    amounts[basis] = table[:-1, -1]
     return amounts[:columns]

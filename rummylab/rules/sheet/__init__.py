@@ -1,7 +1,5 @@
 """The rule sheet: a variant's rules in words, with its calls, sources and house changes."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Mapping
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The pieces that a rule sheet's sentences are made of."""
 
-from __future__ import annotations
-
 from itertools import groupby
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the settings say about playing a hand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rummylab.cards import RANK_NAMES, RANKS

@@ -1,7 +1,5 @@
 """What the settings say about scores and matches."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rummylab.cards import ACE, JOKER, RANK_NAMES, RANKS

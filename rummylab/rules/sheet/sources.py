@@ -1,7 +1,5 @@
 """Where the rules come from, and what a player should know about how they differ."""
 
-from __future__ import annotations
-
 from rummylab.rules import Rules
 from rummylab.rules.contracts import PAIR
 from rummylab.rules.settings import UNLIMITED
