@@ -161,6 +161,7 @@ def one_pack_gains(rng):
 def large_hand_gains(rng):
     rules = rl.VARIANTS["500"]
     pack = rules.pack(5)
+    least_score(pack[:55], rules)  # so that the import of numpy is not timed
     hands = [rng.sample(pack, 55) for _ in range(8)]
     further, main = lambda h: least_score(h, rules), lambda h: by_main_search([h], rules)[0]
     yield compare("search/huge_hands.py", "The score of 55 cards", hands, further, main)
