@@ -211,3 +211,14 @@ def test_a_folder_gives_the_bots_that_load_and_says_why_the_rest_do_not(tmp_path
     assert rl.tournament(SHORT_GIN, bots, matches=2).standings["won"].tolist() == [1, 1]
     with pytest.raises(rl.RummyError, match="no file or folder"):
         rl.load_bots(tmp_path / "nowhere")
+
+
+def test_a_bot_that_imports_and_then_hangs_gets_no_time_for_the_import(monkeypatch):
+    def hangs(view):
+        import wave  # noqa: F401
+
+        time.sleep(5)
+
+    monkeypatch.setattr(matches, "STRIKES", 1)
+    event = rl.tournament(SHORT_GIN, [hangs, "simple"], matches=2, seed=1, move_seconds=0.2)
+    assert "still thinking after 0.2 seconds" in event.forfeits["error"][0]

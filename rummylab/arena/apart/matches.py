@@ -53,7 +53,6 @@ class _Player:
     def begin(self, random_state: tuple[Any, ...]) -> None:
         self._random_state, self._asked = random_state, False
         self._withdrawn = self.entrant.strikes >= STRIKES
-        self._last_views: dict[int, View] = {}
         if not self._withdrawn and not self.worker.running:
             self._loaded = False
             self.worker.start()
@@ -62,15 +61,13 @@ class _Player:
         if self._withdrawn:
             raise Forfeit(f"Withdrawn: it had to be stopped in {STRIKES} matches running.")
         first, self._asked = not self._asked, True
-        changes = seat.changes(view, self._last_views.get(view.seat))
-        self._last_views[view.seat] = view
         try:
             if not self._loaded:
                 self.worker.call(seat.sit_down, self.entrant.packed, seconds=LOADING_SECONDS)
                 self._loaded = True
             if first:
                 self.worker.call(seat.begin_match, self._random_state, seconds=LOADING_SECONDS)
-            return self.worker.call(seat.move_for, view.seat, *changes, seconds=self._seconds)
+            return self.worker.call(seat.move_for, view, seconds=self._seconds)
         except Failed as failure:
             raise Forfeit(str(failure)) from None
 

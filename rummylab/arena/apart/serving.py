@@ -1,99 +1,75 @@
-"""Inside a worker: make each call that is sent, and say when it is importing."""
+"""What runs inside a worker."""
 
 from __future__ import annotations
 
+import builtins
 import ctypes
 import importlib
 import os
-import pickle
 import signal
 import sys
 import threading
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.synchronize import Semaphore
+from typing import Any
 
 import psutil
 
 _PR_SET_PDEATHSIG = 1
-
-Activity = Literal["thinking", "importing", "loading rummylab"]
-
-
-class Doing(NamedTuple):
-    """What the worker has turned to, in the course of a call."""
-
-    activity: Activity
-    loaded: int = 0  # the bytes that rummylab's own modules have just taken
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_under_way: dict[str, Semaphore] = {}
 
 
-class Reply(NamedTuple):
-    result: Any
-    error: str = ""
-
-
-def serve(parent: Connection, parent_id: int, path: list[str]) -> None:
-    _end_with(parent_id)
-    _leave_the_terminal()
+def prepare(parent: int, path: list[str], under_way: dict[str, Semaphore]) -> None:
+    """Cut the worker loose from the terminal, and have it count the calls and imports under way."""
+    _end_with(parent)
+    if sys.platform != "win32":
+        os.setsid()  # whatever it starts is then in its group, and is stopped with it
+    nowhere = os.open(os.devnull, os.O_RDWR)  # a loop that prints must not flood the notebook
+    for stream in range(3):
+        os.dup2(nowhere, stream)
+    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8")
     sys.path[:] = path
-    with suppress(EOFError, OSError):
-        parent.send(os.getpid())
-        _report_imports(parent)
-        while True:
-            call = parent.recv_bytes()
-            try:
-                function, arguments = pickle.loads(call)
-                reply = pickle.dumps(Reply(function(*arguments)))
-            except BaseException as error:
-                reply = pickle.dumps(Reply(None, f"{type(error).__name__}: {error}"[:1000]))
-            parent.send_bytes(reply)
-    os._exit(0)
+    os.environ.update(_ONE_THREAD)
+    _under_way.update(under_way)
+    builtins.__import__ = _counted_as("importing")(builtins.__import__)
+    importlib.import_module = _counted_as("importing")(importlib.import_module)
 
 
-def _end_with(parent_id: int) -> None:
+@contextmanager
+def _counted_as(activity: str) -> Iterator[None]:
+    _under_way[activity].release()
+    try:
+        yield
+    finally:
+        _under_way[activity].acquire()
+
+
+def load_the_expert() -> int:
+    """This comes before any limit, since a bot may ask the expert. Returns the process's id."""
+    importlib.import_module("rummylab.playouts.runner")
+    importlib.import_module("rummylab.machine_code.loading").engine()
+    return os.getpid()
+
+
+def attempt(function: Callable[..., Any], *arguments: object) -> tuple[Any, str]:
+    """The result, and any error in words: an error of the bot's own class could not be sent."""
+    try:
+        with _counted_as("thinking"):
+            return function(*arguments), ""
+    except BaseException as error:
+        return None, f"{type(error).__name__}: {error}"[:1000]
+
+
+def _end_with(parent: int) -> None:
     if sys.platform == "linux":  # this works even while C code holds the GIL
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
     else:
 
         def watch() -> None:
             with suppress(psutil.NoSuchProcess):
-                psutil.Process(parent_id).wait()
+                psutil.Process(parent).wait()
             os._exit(1)
 
         threading.Thread(target=watch, daemon=True).start()
-
-
-def _leave_the_terminal() -> None:
-    """Only the parent hears Ctrl-C, and a loop that prints must not flood the notebook."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.setsid()  # whatever it starts is then in its group, and is stopped with it
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in range(3):
-        os.dup2(nowhere, stream)
-    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8")
-
-
-def _report_imports(parent: Connection) -> None:
-    """Python has no hook for the end of an import, so this wraps the function behind them all."""
-    bootstrap = vars(importlib.import_module("importlib._bootstrap"))
-    find_and_load, process, importing = bootstrap["_find_and_load"], psutil.Process(), False
-    server = os.getpid(), threading.get_ident()
-
-    def reported(name: str, *more: Any, **named: Any) -> Any:
-        nonlocal importing
-        if importing or name in sys.modules or (os.getpid(), threading.get_ident()) != server:
-            return find_and_load(name, *more, **named)
-        importing, ours, size = True, name.startswith("rummylab."), process.memory_info().rss
-        parent.send(Doing("loading rummylab" if ours else "importing"))
-        try:
-            module = find_and_load(name, *more, **named)
-            # Left alone, the machine code would load in the expert's first move, on the bot's time.
-            if ours and (loading := sys.modules.get("rummylab.machine_code.loading")):
-                loading.engine()
-            return module
-        finally:
-            parent.send(Doing("thinking", process.memory_info().rss - size if ours else 0))
-            importing = False
-
-    bootstrap["_find_and_load"] = reported

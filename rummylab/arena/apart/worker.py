@@ -1,9 +1,8 @@
 """A process that makes calls for us, and is stopped if one takes too much time or memory.
 
-loky, which joblib brings, starts and kills the process and packs what is sent. It starts in the
-same way on every system, and never runs the user's script again. A pool (loky's, or pebble's) would
-not keep the limits: it weighs no memory, times by the wall clock if at all, and loky's replaces a
-process that has grown, along with the bot's state. A call through one also costs six times as much.
+It is a pebble pool of one, started in loky's way, which never runs the user's script again. Only
+the limits are kept here: pebble weighs no memory, and its timeout would count the time spent
+waiting for a busy processor.
 """
 
 from __future__ import annotations
@@ -14,18 +13,19 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
-from multiprocessing import Pipe
+from multiprocessing.synchronize import Semaphore
 from numbers import Real
 from typing import Any, Self, TypeVar
 
 import psutil
-from joblib.externals.loky.backend.process import LokyProcess
+from joblib.externals.loky.backend import get_context
 from joblib.externals.loky.backend.reduction import dumps
-from joblib.externals.loky.backend.utils import kill_process_tree
+from pebble import ProcessExpired, ProcessPool
 
-from rummylab.arena.apart.serving import Activity, Doing, Reply, serve
+from rummylab.arena.apart import serving
 from rummylab.errors import RummyError
 from rummylab.long_work.memory import left_in_container
 
@@ -39,8 +39,7 @@ IMPORT_SECONDS = 30.0
 TICK = 0.05
 #: However busy the machine seems, this share of the time counts, so that every call ends.
 _LEAST_SHARE = 0.02
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-_STARTING = threading.Lock()
+_LOKY, _STARTING = get_context("loky"), threading.Lock()
 
 
 class Failed(Exception):
@@ -70,72 +69,59 @@ class Worker:
         self, megabytes: int = MEGABYTES, called_off: threading.Event | None = None
     ) -> None:
         self._megabytes, self._called_off = megabytes, called_off or threading.Event()
+        self._pool: Any = None
         self._process: Any = None
 
     @property
     def running(self) -> bool:
-        return self._process is not None
+        return self._pool is not None
 
     def start(self) -> None:
         """Start the process, unless it is running. This has no time limit."""
         if self.running:
             return
-        self._pipe, its_end = Pipe()
         path = [entry or os.getcwd() for entry in sys.path]  # noqa: PTH109
         try:
-            with _STARTING, its_end:
-                arguments = its_end, os.getpid(), path
-                self._process = LokyProcess(target=serve, args=arguments, env=_ONE_THREAD)
-                self._process.start()
-            while not (pid := self._receive(TICK)):
-                pass
-            self._watched = psutil.Process(pid)
-            self._not_its_own = self._watched.memory_info().rss
-        except (OSError, EOFError, psutil.Error) as error:
+            with _STARTING:
+                self._under_way = {name: _LOKY.Semaphore(0) for name in ("importing", "thinking")}
+                arguments = os.getpid(), path, self._under_way
+                self._pool = ProcessPool(1, 0, serving.prepare, arguments, _LOKY)
+                loading = self._pool.schedule(serving.load_the_expert)
+            self._process = psutil.Process(loading.result())
+            self._empty_size = self._process.memory_info().rss
+        except (OSError, BrokenExecutor, psutil.Error) as error:
             self.stop()
             raise RummyError(f"Could not start another process: {error!r}") from error
-        except BaseException:
-            self.stop()
-            raise
         # Stop a leak before it fills the container, which could then end this process too.
         self._most = min(self._megabytes * 10**6, left_in_container() * 3 // 4)
-        self._weighed = time.monotonic()
 
     def call(self, function: Callable[..., T], *arguments: object, seconds: float) -> T:
         """What `function` returns in the worker, within so many `seconds`, or else Failed."""
         self.start()
+        call = Future[tuple[T, str]]()
         try:
-            self._pipe.send((function, arguments))
-            reply = self._await_reply(seconds)
-            self._check_memory()  # quick calls can fill it too
-        except (EOFError, OSError, psutil.Error):
-            self._process.join(0.5)
-            code = self._process.exitcode
+            call = self._pool.schedule(serving.attempt, (function, *arguments))
+            self._keep_limits(call, seconds)
+            result, error = call.result()
+        except (psutil.NoSuchProcess, ProcessExpired, RuntimeError):
+            how = self._ending(call)
             self.stop()
-            how = (
-                f"was ended by signal {-code}" if code and code < 0 else f"exited with code {code}"
-            )
             raise Failed(f"ProcessEnded: its process {how}.") from None
         except BaseException:
             self.stop()
             raise
-        if reply.error:
-            raise Failed(reply.error)
-        result: T = reply.result
+        if error:
+            raise Failed(error)
         return result
 
     def stop(self) -> None:
         """End the process, and any that it started."""
-        if not self.running:
-            return
-        if self._process.pid is not None:
-            if self._process.is_alive():
-                kill_process_tree(self._process)
-            if sys.platform != "win32":
-                with suppress(OSError):  # those that it left behind by exiting
-                    os.killpg(self._process.pid, signal.SIGKILL)
-        self._pipe.close()
-        self._process = None
+        pool, process, self._pool, self._process = self._pool, self._process, None, None
+        if pool:
+            pool.stop()
+            if process:
+                _kill_family(process)
+            pool.join()
 
     def __enter__(self) -> Self:
         return self
@@ -143,58 +129,58 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def _receive(self, seconds: float) -> Any:
-        """The worker's next message, or None if it sends none in so many `seconds`."""
+    def _keep_limits(self, call: Future[Any], seconds: float) -> None:
+        """Wait for the call to end, or raise Failed."""
+        limits = {"thinking": seconds, "importing": IMPORT_SECONDS}
+        laps, spent = _laps(self._process), dict.fromkeys(limits, 0.0)
+        while not wait([call], min(TICK, max(seconds / 5, 0.01))).done:
+            self._check_on_it()
+            activity = next((name for name, count in self._under_way.items() if _any(count)), None)
+            # With nothing under way, the worker is waiting for us, which is no fault of its own.
+            lap, activity = next(laps) * (1 if activity else _LEAST_SHARE), activity or "thinking"
+            spent[activity] += lap
+            if spent[activity] > (limit := limits[activity]):
+                after = f"{limit:g} second{'' if limit == 1 else 's'}"
+                raise Failed(f"TimeoutError: it was still {activity} after {after}.")
+        self._check_on_it()  # quick calls can fill the memory too
+
+    def _ending(self, call: Future[Any]) -> str:
+        """How the process ended. pebble fails the call with the exit code, unless that is 0."""
+        code = getattr(call.exception(), "exitcode", 0) if wait([call], 0.3).done else 0
+        if not self._pool.active:
+            return "ended between two calls"
+        return f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
+
+    def _check_on_it(self) -> None:
         if self._called_off.is_set():
             raise CalledOff
-        if self._pipe.poll(seconds):
-            return self._pipe.recv()
-        if not self._process.is_alive():  # a process that it started may hold the pipe open
-            raise EOFError
-        return None
-
-    def _await_reply(self, seconds: float) -> Reply:
-        tick = min(TICK, max(seconds / 5, 0.01))
-        message = self._receive(tick)
-        if isinstance(message, Reply):  # nearly every call is over by now, and costs no measuring
-            return message
-        limits = {"thinking": seconds, "importing": IMPORT_SECONDS, "loading rummylab": math.inf}
-        clock, spent = _Clock(self._watched), dict.fromkeys(limits, 0.0)
-        activity: Activity = "thinking"
-        while not isinstance(message, Reply):
-            if isinstance(message, Doing):
-                activity = message.activity
-                self._not_its_own += message.loaded
-            # With a message waiting, we may be behind the worker, and must not judge it yet.
-            if activity == "importing" or not self._pipe.poll():
-                if spent[activity] > (limit := limits[activity]):
-                    after = f"{limit:g} second{'' if limit == 1 else 's'}"
-                    raise Failed(f"TimeoutError: it was still {activity} after {after}.")
-                if activity != "loading rummylab":
-                    self._check_memory()
-            message = self._receive(tick)
-            spent[activity] += clock.lap()
-        return message
-
-    def _check_memory(self) -> None:
-        if time.monotonic() >= self._weighed + TICK:
-            self._weighed = time.monotonic()
-            if self._watched.memory_info().rss - self._not_its_own > self._most:
-                raise Failed(f"MemoryError: it used more than {self._most // 10**6:,} MB.")
+        if self._process.memory_info().rss - self._empty_size > self._most:
+            raise Failed(f"MemoryError: it used more than {self._most // 10**6:,} MB.")
 
 
-class _Clock:
-    """The time that a process spends working or asleep, but not waiting for a processor."""
-
-    def __init__(self, process: psutil.Process) -> None:
-        self._process = process
-        self._then, self._worked = time.monotonic(), sum(process.cpu_times()[:2])
-
-    def lap(self) -> float:
-        """The seconds since the last lap."""
-        now, worked = time.monotonic(), sum(self._process.cpu_times()[:2])
-        passed, used = now - self._then, worked - self._worked
-        self._then, self._worked = now, worked
+def _laps(process: psutil.Process) -> Iterator[float]:
+    """The seconds since the last look, less any that it spent waiting for a processor."""
+    then, worked = time.monotonic(), sum(process.cpu_times()[:2])
+    while True:
+        passed, used = time.monotonic() - then, sum(process.cpu_times()[:2]) - worked
+        then, worked = then + passed, worked + used
         # Only Linux tells a process that sleeps from one that waits for its turn.
-        asleep = self._process.status() == psutil.STATUS_SLEEPING if psutil.LINUX else not used
-        return passed if asleep else min(passed, max(used, _LEAST_SHARE * passed))
+        asleep = process.status() == psutil.STATUS_SLEEPING if psutil.LINUX else not used
+        # If we are late in looking, it may have been asleep for only the end of that time.
+        yield min(passed, max(used, _LEAST_SHARE * passed, 2 * TICK if asleep else 0))
+
+
+def _any(count: Semaphore) -> bool:
+    if above_zero := count.acquire(False):  # macOS cannot simply read its value
+        count.release()
+    return above_zero
+
+
+def _kill_family(process: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        for member in [*process.children(recursive=True), process]:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):  # those that it left behind by exiting
+            os.killpg(process.pid, signal.SIGKILL)
