@@ -39,6 +39,11 @@ def did_you_mean(word: object, choices: Iterable[str]) -> str:
     return f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun, for a message: 1 card, 1,200 cards."""
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
 def is_blank(value: object) -> bool:
     """Whether an argument was left out, or came from an empty cell of a table."""
     return value is None or str(value) in ("", "nan", "<NA>")

@@ -277,27 +277,9 @@ class Followed(BaseGame):
         """The analysis board that displaying this match opens, with its `widget` and `close`."""
         return display_of(self)
 
-    def save_to(
-        self, file: PathLike, *, same_game: bool = False, same_players: bool = False
-    ) -> None:
-        """Save every change in `file`, or go on with the followed match that it has.
-
-        That must agree with all that this one says. The default game and names say nothing, unless
-        they are to be the `same_game` and the `same_players`.
-        """
-        so_far, start, usual = self._so_far, self._so_far.start, first_start()
-        unnamed = set_up(start, players=len(self.players)).players
-        stated = {
-            "variant": (same_game or self._count or self.rules != usual.rules, self.rules),
-            "players": (same_players or self.players != unnamed, self.players),
-            "seat": (self._count or self.seat, self.seat),
-            "step": (max(start.standings.steps) > 1, start.standings.steps),
-            "totals": (any(start.standings.totals), start.standings.totals),
-        }
-        asked = {name: value for name, (is_stated, value) in stated.items() if is_stated}
-        if len(self.players) > self.rules.deal.min_players:
-            asked.setdefault("players", len(self.players))
-        self.go_on_from(file, asked, so_far.from_start)
+    def save_to(self, file: PathLike) -> None:
+        """Save every change in `file`. Any match that it has must agree with this one."""
+        self.go_on_from(file, self.asked, self._so_far.from_start)
 
     def go_on_from(
         self,

@@ -57,12 +57,12 @@ def keep(
     """Take `file` over, and save in it the game that `to_save` makes of the matches it has."""
     path = path_of(file)
     earlier = _SAVING.get(os.path.realpath(path))
-    if earlier and (earlier.trouble or size_of(path)):  # deleting the file starts afresh
+    if earlier and (earlier.trouble or size_of(path)):  # deleting the file starts a new game
         earlier.flush()  # an editor may have put back an older copy
     live = LiveFile(path, earlier.file if earlier else None)
     try:
-        owed = earlier is not None and bool(earlier.trouble) and earlier.file.is_ours()
-        content = earlier.file.content if earlier and owed else live.content
+        unsaved = earlier is not None and bool(earlier.trouble) and earlier.file.is_ours()
+        content = earlier.file.content if earlier and unsaved else live.content
         reader = LogReader(BytesIO(content), path)
         found = list(reader) if content else []
         records, seats = [record for record, _ in found], [each for _, each in found]
@@ -78,7 +78,7 @@ def keep(
     if earlier:
         earlier.stop(f"A newer table has taken over {path}, so this one is no longer saved.")
     _SAVING[str(live.path)] = saved
-    if damage or owed or not records:  # only looking at a game leaves its file as it was
+    if damage or unsaved or not records:  # only looking at a game leaves its file as it was
         saved.flush()
     return saved
 
@@ -112,7 +112,7 @@ class Autosave(Generic[G]):
         self._earlier, self._seats = found[:-1], seats
         self._rescue: tuple[Path, bytes] | None = None  # the other file, and what it was given
         self._on_file = game.record  # as the file last had it
-        self._start_afresh(game)
+        self._rebuild_lines(game)
 
     @property
     def log(self) -> Log:
@@ -129,7 +129,7 @@ class Autosave(Generic[G]):
         if self.saving and played_by != self.played_by:
             self._seats[-1] = self._seats[-1]._replace(played_by=played_by)
             self._unwatch()
-            self._start_afresh(self.game)
+            self._rebuild_lines(self.game)
 
     def next_match(self, game: G, played_by: tuple[str, ...] = ()) -> None:
         """Leave the present match as it stands, and save `game` after it."""
@@ -148,16 +148,16 @@ class Autosave(Generic[G]):
             self._earlier = list(earlier)
             self._seats = [*self._seats, *[Seats()] * len(earlier)][: len(earlier) + 1]
             self._unwatch()
-            self._start_afresh(self.game)
+            self._rebuild_lines(self.game)
 
     def close(self) -> None:
-        """Stop saving, after one more try at any moves still owed, and free the file."""
+        """Stop saving, after one more try at any moves still unsaved, and free the file."""
         if self.saving and self.trouble:
             self.flush()
         self.stop(self.trouble)
         self._unwatch()
 
-    def _start_afresh(self, game: G) -> None:
+    def _rebuild_lines(self, game: G) -> None:
         self._follow(game, b"".join(lines_of(self._earlier, self._seats)))
 
     def _follow(self, game: G, lines_before: bytes) -> None:

@@ -11,11 +11,11 @@ from codecs import BOM_UTF8
 from pathlib import Path
 
 # By file, the lines that could not be written. They are tried again with the next one.
-_OWED: dict[Path, list[bytes]] = {}
+_UNSAVED: dict[Path, list[bytes]] = {}
 
 
 def forget_unsaved(path: Path) -> None:
-    _OWED.pop(path, None)
+    _UNSAVED.pop(path, None)
 
 
 class GrowingFile:
@@ -23,31 +23,31 @@ class GrowingFile:
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
-        self._unfiled: list[bytes] = []
+        self._in_memory: list[bytes] = []
         self.trouble = ""  # why the last line is not saved
 
     def add(self, line: bytes) -> None:
         if self._path is None:
-            self._unfiled.append(line)
+            self._in_memory.append(line)
             return
-        owed = _OWED.setdefault(self._path, [])
-        owed.append(line)
+        unsaved = _UNSAVED.setdefault(self._path, [])
+        unsaved.append(line)
         try:
-            _append(self._path, owed)
+            _append(self._path, unsaved)
         except OSError as error:
             self.trouble = f"Your progress is not being saved in {self._path}: {error.strerror}."
         else:
             self.trouble = ""
-            owed.clear()
+            unsaved.clear()
 
     def lines(self) -> list[bytes]:
         if self._path is None:
-            return self._unfiled
+            return self._in_memory
         try:
             saved = self._path.read_bytes().removeprefix(BOM_UTF8).splitlines()
         except OSError:
             saved = []
-        return saved + _OWED.get(self._path, [])
+        return saved + _UNSAVED.get(self._path, [])
 
 
 def _append(path: Path, lines: list[bytes]) -> None:

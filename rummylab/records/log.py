@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from rummylab.engine.match import Record
 from rummylab.engine.seats import read_seat
-from rummylab.errors import RummyError, one_or_many, whole_number
+from rummylab.errors import RummyError, counted, one_or_many, whole_number
 from rummylab.records.files import PathLike, path_of, read_errors
 from rummylab.records.jsonl.reading import LogReader, files_named, open_log
 from rummylab.records.plain.transcript import text_of
@@ -86,7 +86,7 @@ class Log:
         return self._frames[name].copy()
 
     def pick(self, matches: int | Iterable[int]) -> Log:
-        """A log of the chosen matches, each once, numbered afresh.
+        """A log of the chosen matches, each once, renumbered from 1.
 
         `matches` is a number from the `match` column, or several.
         """
@@ -97,7 +97,7 @@ class Log:
         return self._only(list(numbers))
 
     def without_repeats(self) -> Log:
-        """A log with each match once, numbered afresh. Of its copies, the longest is kept."""
+        """A log with each match once, renumbered from 1. Of its copies, the longest is kept."""
         copies = {repeat.match for repeat in repeats_in(self._records) if repeat.whole}
         return self._only([match for match in range(1, len(self) + 1) if match not in copies])
 
@@ -165,11 +165,11 @@ class Log:
         titles = list(dict.fromkeys(record.rules.title for record in self._records))
         games = " and ".join(titles) if len(titles) < 3 else f"{len(titles)} variants"
         name = f"Log of {games}" if games else "Log"
-        matches = _count(len(self), "match", "matches")
+        matches = counted(len(self), "match", "matches")
         if unfinished := sum(not record.standings.over for record in self._records):
             matches += f" ({unfinished:,} unfinished)"
-        finished = _count(sum(bool(hand.result) for hand in hands), "hand", "hands")
-        moves = _count(sum(record.moves for record in self._records), "move", "moves")
+        finished = counted(sum(bool(hand.result) for hand in hands), "hand")
+        moves = counted(sum(record.moves for record in self._records), "move")
         return f"<{name}: {matches}, {finished}, {moves}>"
 
 
@@ -177,10 +177,6 @@ def only_known(record: Record) -> RummyError:
     """The refusal to look at a followed match from another seat."""
     name = record.players[record.known_seat or 0]
     return RummyError(f"This match was followed from the seat of {name}, and no other is known.")
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
 
 
 def read_log(
@@ -228,9 +224,9 @@ def warn_of_repeats(log: Log, remedy: str, stacklevel: int) -> None:
     repeats, lines = repeats_in(log.records), []
     if copies := [repeat for repeat in repeats if repeat.whole]:
         lines.append(
-            f"{_count(len(copies), 'match is a repeat', 'matches are repeats')}, whole or in part: "
-            f"{_named(copies, 'repeats', log)}. Hands that count twice make luck look like skill. "
-            f"{remedy} keeps only the longest copy of each."
+            f"{counted(len(copies), 'match is a repeat', 'matches are repeats')}, whole or in "
+            f"part: {_named(copies, 'repeats', log)}. Hands that count twice make luck look like "
+            f"skill. {remedy} keeps only the longest copy of each."
         )
     if forks := [repeat for repeat in repeats if not repeat.whole]:
         lines.append(

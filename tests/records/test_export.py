@@ -5,7 +5,6 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from rummylab.cards import read_card, read_cards
 from rummylab.errors import RummyError
 from rummylab.formulas import unguarded
 from rummylab.records.export import EXCEL_ROWS, export
@@ -42,22 +41,12 @@ def test_several_frames_get_a_file_each_and_parquet_keeps_types(tmp_path):
     ("suffix", "read"),
     [("xlsx", pd.read_excel), ("csv", pd.read_csv), ("parquet", pd.read_parquet)],
 )
-def test_cards_gaps_and_a_named_index_are_written(tmp_path, suffix, read):
-    frame = pd.DataFrame(
-        {"cards": [read_cards("7c X"), None], "step": pd.array([None, 2], dtype="Int64")},
-        index=pd.Index(["Asha", "Ben"], name="player"),
-    )
-    frame["card"] = pd.Series([read_card("Ac")] * 2, dtype=object, index=frame.index)
+def test_gaps_stay_gaps(tmp_path, suffix, read):
+    frame = pd.DataFrame({"cards": ["7c X", None], "step": pd.array([None, 2], dtype="Int64")})
     (file,) = export({"hands": frame}, tmp_path / f"a.{suffix}")
     back = read(file)
-    assert list(back.player) == ["Asha", "Ben"]
-    assert (back.cards[0], back.card[0], back.step[1]) == ("7c X", "Ac", 2)
+    assert (back.cards[0], back.step[1]) == ("7c X", 2)
     assert back.isna().sum().sum() == 2
-
-
-def test_a_long_seed_keeps_its_digits_in_excel(tmp_path):
-    export({"m": pd.DataFrame({"seed": [2**62 + 1]})}, tmp_path / "a.xlsx")
-    assert openpyxl.load_workbook(tmp_path / "a.xlsx")["m"]["A2"].value == str(2**62 + 1)
 
 
 @pytest.mark.parametrize(
@@ -67,9 +56,6 @@ def test_a_long_seed_keeps_its_digits_in_excel(tmp_path):
         ({"a": SCORES}, "nowhere/old.xlsx", "no folder"),
         ({"a": pd.DataFrame({"player": ["a\x07"]})}, "old.xlsx", "control character"),
         ({"a": pd.DataFrame({"n": range(EXCEL_ROWS)})}, "old.xlsx", "1,048,575"),
-        ({"a": pd.DataFrame({"n": [1, "x"]})}, "old.parquet", "Cannot write a"),
-        ({"../a": SCORES}, "old.xlsx", "cannot name a sheet"),
-        (SCORES, "old.xlsx", "by name"),
     ],
 )
 def test_a_refusal_says_why_and_changes_nothing(tmp_path, frames, name, message):

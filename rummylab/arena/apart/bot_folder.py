@@ -9,7 +9,7 @@ from rummylab.arena.apart.bot_file import BotFile
 from rummylab.arena.apart.worker import Failed, Worker, read_seconds
 from rummylab.bots import Bot
 from rummylab.bots.lineup import numbered
-from rummylab.errors import RummyError
+from rummylab.errors import RummyError, counted
 from rummylab.long_work.progress import progress
 from rummylab.records.files import PathLike, path_of, read_errors
 
@@ -20,7 +20,7 @@ class LoadedBots(dict[str, Bot]):
     problems: dict[str, str]
 
     def __repr__(self) -> str:
-        count = f"{len(self)} bot{'' if len(self) == 1 else 's'}"
+        count = counted(len(self), "bot")
         return f"{count}: {', '.join(self) or 'none loaded'}\n{_in_words(self.problems)}".rstrip()
 
 

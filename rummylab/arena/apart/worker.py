@@ -98,11 +98,11 @@ class Worker:
     def call(self, function: Callable[..., T], *arguments: object, seconds: float) -> T:
         """What `function` returns in the worker, within so many `seconds`, or else Failed."""
         self.start()
-        call = Future[tuple[T, str]]()
+        call: Future[Any] = Future()
         try:
             call = self._pool.schedule(serving.attempt, (function, *arguments))
             self._keep_limits(call, seconds)
-            result, error = call.result()
+            reply: tuple[T, str] = call.result()
         except (psutil.NoSuchProcess, ProcessExpired, RuntimeError):
             how = self._ending(call)
             self.stop()
@@ -110,6 +110,7 @@ class Worker:
         except BaseException:
             self.stop()
             raise
+        result, error = reply
         if error:
             raise Failed(error)
         return result
