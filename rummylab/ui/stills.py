@@ -1,7 +1,7 @@
 """Each displayed widget's latest still picture, left where the launcher's server can find it.
 
 A cell's output holds the picture from when the cell ran, and cannot be changed without drawing the
-live widget afresh. So the kernel leaves later pictures here, and `reopening` puts them in.
+live widget again. So the kernel leaves later pictures here, and `reopening` puts them in.
 """
 
 from __future__ import annotations

@@ -13,7 +13,7 @@ from rummylab.following import Followed
 _STEM = "my-games"
 
 
-class UsualFile:
+class DefaultFile:
     """The same cell gets the same file each time that it is run, and so finds its match again.
 
     The file is made at the first entry on the board, so only looking leaves nothing behind.

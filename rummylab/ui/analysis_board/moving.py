@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from rummylab.cards import Card, Cards, labels
 from rummylab.engine.moves import Move, read_move
 from rummylab.engine.view import View
-from rummylab.errors import IllegalMove
+from rummylab.errors import IllegalMove, counted
 from rummylab.following import Followed
 from rummylab.melds.groups import readings
 from rummylab.melds.laying import lay_offs
@@ -20,7 +20,6 @@ from rummylab.records.plain.entering import PASSABLE
 from rummylab.records.plain.entries import Said
 from rummylab.rules import Rules
 from rummylab.ui.analysis_board.asking import Answer, Asked, Asking, cards_in
-from rummylab.ui.board.hand_scene import counted
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.shell import Action
 from rummylab.ui.table import gestures
@@ -90,11 +89,11 @@ class Moving(Asking):
         if not self._usual and not self._own and len(self._choices) == 1 and self._choices[0].needs:
             self._usual = self._choices[0]
         self._open: dict[Choice | None, Cards] = {}
-        self._arm(None)
+        self._await(None)
 
-    def _arm(self, choice: Choice | None) -> None:
+    def _await(self, choice: Choice | None) -> None:
         """Wait for the cards of the move that was chosen, or with none, of the usual one."""
-        self._armed, self._chosen = choice or self._usual, choice is not None
+        self._awaited, self._chosen = choice or self._usual, choice is not None
         self._picked = list(self._known) if self._hand_size else []
         self._filled_in = self._picked.copy()
 
@@ -108,19 +107,19 @@ class Moving(Asking):
     @property
     def _known(self) -> Cards:
         """The cards that the other seat, whose move is awaited, is certain to hold."""
-        armed = self._armed
-        if not armed or armed.seat == self._view.seat:
+        awaited = self._awaited
+        if not awaited or awaited.seat == self._view.seat:
             return Cards()
-        return Cards((Counter(self._before.known[armed.seat]) - Counter(self._thrown)).elements())
+        return Cards((Counter(self._before.known[awaited.seat]) - Counter(self._thrown)).elements())
 
     @property
     def _hand_size(self) -> int:
         """How many cards are wanted, if they are a whole hand."""
-        armed, view = self._armed, self._view
-        if not armed or armed.needs != "cards" or armed.action not in ("holds", "show"):
+        awaited, view = self._awaited, self._view
+        if not awaited or awaited.needs != "cards" or awaited.action not in ("holds", "show"):
             return 0
-        knocking = view.rules.finish.ending == "knock" and view.mover == armed.seat
-        return view.counts[armed.seat] - (knocking or armed.action == "show")
+        knocking = view.rules.finish.ending == "knock" and view.mover == awaited.seat
+        return view.counts[awaited.seat] - (knocking or awaited.action == "show")
 
     def _name(self, choice: Choice) -> str:
         return self._before.players[choice.seat]
@@ -146,13 +145,13 @@ class Moving(Asking):
         return ahead.view() if moved_on and ahead.can_analyse else None
 
     def asked(self) -> Asked:
-        armed = self._armed
-        if armed and self._chosen:
-            cancel = Action("cancel", "Cancel", partial(self._arm, None), "escape")
-            return self._asking_for(armed, [cancel])
+        awaited = self._awaited
+        if awaited and self._chosen:
+            cancel = Action("cancel", "Cancel", partial(self._await, None), "escape")
+            return self._asking_for(awaited, [cancel])
         others = [*self._buttons(), *self._exact_cut()]
-        if armed:
-            return self._asking_for(armed, others)._replace(targets=list(self._targets))
+        if awaited:
+            return self._asking_for(awaited, others)._replace(targets=list(self._targets))
         if self._own:
             sentence, actions, targets = prompt_for(self._view, self._held)
             example = "Or type a move, as in discard Ks"
@@ -277,7 +276,7 @@ class Moving(Asking):
     def _choose(self, choice: Choice) -> Answer:
         if not choice.needs:
             return choice.line
-        self._arm(choice)
+        self._await(choice)
         return None
 
     def advised(self, text: str) -> Answer:
@@ -300,18 +299,18 @@ class Moving(Asking):
         return None
 
     def pick(self, card: Card) -> Answer:
-        armed = self._armed
-        if not armed and self._own and self._view.decision == "play":
+        awaited = self._awaited
+        if not awaited and self._own and self._view.decision == "play":
             return Move("discard", card)
-        if not armed or armed.needs == "number":
+        if not awaited or awaited.needs == "number":
             raise IllegalMove(f"No card is wanted yet. {self._before.prompt}")
-        if armed.needs == "card":
-            return self._where(armed, card) or f"{armed.line} {card}"
+        if awaited.needs == "card":
+            return self._where(awaited, card) or f"{awaited.line} {card}"
         if card in self._filled_in:  # someone who clicks the whole hand means this very card
             self._filled_in.remove(card)
             self._picked.remove(card)
             self._picked.append(card)
-        elif card in self._cards_for(armed):
+        elif card in self._cards_for(awaited):
             self._picked.append(card)
         elif card in self._picked:
             self._picked.remove(card)
@@ -331,11 +330,11 @@ class Moving(Asking):
         return gestures.which_way(view, [card], ways) if ways else None
 
     def _done(self) -> str | Move:
-        assert self._armed is not None
-        armed, cards, view = self._armed, Cards(self._picked), self._view
-        if armed.action != "meld":
-            return f"{armed.line} {cards}"
-        rules, step = view.rules, view.steps[armed.seat]
+        assert self._awaited is not None
+        awaited, cards, view = self._awaited, Cards(self._picked), self._view
+        if awaited.action != "meld":
+            return f"{awaited.line} {cards}"
+        rules, step = view.rules, view.steps[awaited.seat]
         contract = rules.contracts[step - 1] if rules.contracts else None
         # The order in which the cards were picked tells where the wild ones lie.
         as_picked = (Move("meld", groups=groups) for groups in _in_melds(cards, rules))
@@ -349,17 +348,17 @@ class Moving(Asking):
         return Move("meld", groups=tuple(meld.group for meld in best.melds))
 
     def typed(self, text: str) -> Answer:
-        armed, cards = self._armed, cards_in(text)
+        awaited, cards = self._awaited, cards_in(text)
         if text.strip().isdecimal() and (
             count := next((c for c in self._choices if c.needs == "number"), None)
         ):
             return f"{count.line} {text}"
         if not cards:
             return text
-        if not armed or armed.needs != "cards":
+        if not awaited or awaited.needs != "cards":
             return self.pick(cards[0]) if len(cards) == 1 else text
         if "/" in text or "=" in text:
-            return f"{armed.line} {text}"
+            return f"{awaited.line} {text}"
         # Cards that were picked already may be typed again.
         picked = self._picked
         kept = (

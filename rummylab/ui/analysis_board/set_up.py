@@ -10,7 +10,7 @@ import ipywidgets
 from rummylab.errors import RummyError
 from rummylab.following import Followed
 from rummylab.records.plain.heading import resized, start_of
-from rummylab.rules.variants import RECIPES, VARIANTS, rules_of
+from rummylab.ui.board.widget import games_to_offer
 from rummylab.ui.shell import Controls, offer, styled
 
 
@@ -41,10 +41,7 @@ class SetUp:
     def draw(self) -> None:
         match, rules = self._match, self._match.rules
         start = match.copy(0).record.standings
-        games = [(each.title, each) for each in map(rules_of, [*VARIANTS, *RECIPES])]
-        if rules not in dict(games).values():
-            games.insert(0, (f"{rules.title} (house rules)", rules))
-        offer(self._variant, games, rules)
+        offer(self._variant, games_to_offer(rules), rules)
         sizes = range(rules.deal.min_players, rules.deal.max_players + 1)
         offer(self._size, [(str(size), size) for size in sizes], len(match.players))
         self._names.value = ", ".join(match.players)

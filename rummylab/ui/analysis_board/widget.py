@@ -15,13 +15,12 @@ from rummylab.errors import RummyError
 from rummylab.following import Followed
 from rummylab.ui.analysis_board.asking import Answer, Asked, Asking
 from rummylab.ui.analysis_board.dealing import Dealing
-from rummylab.ui.analysis_board.keeping import UsualFile
+from rummylab.ui.analysis_board.keeping import DefaultFile
 from rummylab.ui.analysis_board.lines import Lines, Place
 from rummylab.ui.analysis_board.moving import Moving
 from rummylab.ui.analysis_board.set_up import SetUp
 from rummylab.ui.analysis_panel.jobs import Choice, Subject
-from rummylab.ui.board.table_scene import house_words
-from rummylab.ui.board.widget import bar, notice_scenes
+from rummylab.ui.board.widget import bar, notice_scenes, title_html
 from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.drawing.views import view_html
 from rummylab.ui.replay.cursor import Cursor
@@ -84,7 +83,7 @@ class AnalysisBoard(Viewer):
         self._correcting: int | None = None  # the line's number
         self._dealing = self._setting_up = self._editing = False
         self._moment, self._refusals, self._refused = 0, 0, ""
-        self._file = UsualFile(match)
+        self._file = DefaultFile(match)
         self._build()
         with self._changing():
             if self._file.resume():
@@ -143,10 +142,7 @@ class AnalysisBoard(Viewer):
 
     @property
     def _place(self) -> Place:
-        cursor = self._cursor
-        if not cursor.record.hands:
-            return 0, 0
-        return cursor.hand, min(cursor.move, len(cursor.played.events))
+        return (self._cursor.hand, self._cursor.made) if self._cursor.record.hands else (0, 0)
 
     @property
     def _at_the_end(self) -> bool:
@@ -219,7 +215,7 @@ class AnalysisBoard(Viewer):
         if moves != self._place[1]:
             self._correcting = None
             self._cursor.go(move=moves)
-        self._ask_afresh_if_moved()
+        self._ask_again_if_moved()
         if isinstance(self._asking, Moving):
             self._act_on(self._asking.advised(text))
 
@@ -275,7 +271,7 @@ class AnalysisBoard(Viewer):
         self._catch_up()
         if len(self._cursor.record.hands) == len(hands) - 1:  # its cards need not be picked again
             self._next_hand()
-            self._ask_afresh_if_moved()
+            self._ask_again_if_moved()
             self._asking = Dealing(self._lines.shown.copy(), hands[-1].position)
 
     def _begin_trial(self) -> None:
@@ -301,7 +297,7 @@ class AnalysisBoard(Viewer):
         self._catch_up()
 
     def _next_hand(self) -> None:
-        self._ask_afresh_if_moved()
+        self._ask_again_if_moved()
         self._dealing = True
 
     def _review(self) -> None:
@@ -317,7 +313,7 @@ class AnalysisBoard(Viewer):
 
     # Output
 
-    def _ask_afresh_if_moved(self) -> None:
+    def _ask_again_if_moved(self) -> None:
         """A half-made entry, a correction too, lapses when the position on show changes."""
         cursor, lines = self._cursor, self._lines
         if cursor.record.hands and not cursor.move and cursor.views[0].decision == "cut":
@@ -346,7 +342,7 @@ class AnalysisBoard(Viewer):
     def _make_scene(self) -> Scene:
         dealt = bool(self._cursor.record.hands)
         reviewing = self._review_on() if dealt else {"notices": []}
-        self._ask_afresh_if_moved()
+        self._ask_again_if_moved()
         asking, cursor = self._asking, self._cursor
         asked = asking.asked() if asking else self._after_the_hand()
         if self._question:
@@ -386,10 +382,10 @@ class AnalysisBoard(Viewer):
         mode = "rl-dealing" if dealing else "rl-reviewing" if self._cursor.reviewing else None
         for name in ("rl-dealing", "rl-reviewing"):
             (self._columns.add_class if name == mode else self._columns.remove_class)(name)
-        if not dealing:
+        if dealing:
+            self._panel.show(None, {}, four_colour=self._four_colour, tries="")
+        else:
             self._show_side(tries="Click to play it.")
-            return
-        self._panel.show(None, {}, four_colour=self._four_colour, tries="")
 
     def _after_the_hand(self) -> Asked:
         review = Action("review-hand", "Review", self._review, "v")
@@ -404,9 +400,8 @@ class AnalysisBoard(Viewer):
 
     def _show_head(self) -> None:
         match, record, lines = self._lines.real, self._cursor.record, self._lines
-        small = " ".join(filter(None, [house_words(match.rules), _saved_words(match)]))
-        title = text_html(match.rules.title)
-        self._title.value = f'{title}<span class="rl-house">{text_html(small)}</span>'
+        saved = f"Saved in {match.file.name}" if match.file and not match.trouble else ""
+        self._title.value = title_html(match.rules, saved)
         if len(record.hands) > 1:
             offer(self._hands, hand_names(record.hands, record.players), self._cursor.hand)
         self._fields.children = [self._hands] if len(record.hands) > 1 else []
@@ -493,7 +488,3 @@ def _only_trying(asked: Asked, happened: str) -> Asked:
         actions=[action._replace(primary=False) for action in asked.actions],
         targets=(),
     )
-
-
-def _saved_words(match: Followed) -> str:
-    return f"Saved in {match.file.name}" if match.file and not match.trouble else ""

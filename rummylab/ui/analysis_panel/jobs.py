@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rummylab.analysis.moves.analysis import analysis_of
-from rummylab.analysis.moves.outlook import Outlook, holdings, outlook
+from rummylab.analysis.moves.outlook import holdings, outlook
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
@@ -14,8 +14,8 @@ from rummylab.engine.view import View
 from rummylab.ui.shell import Job
 
 #: The shares of a full analysis that the moves get in turn, and that a position's lead gets.
-MOVE_LOOKS = (0.03, 0.2, 1.0)
-LEAD_LOOKS = (0.03, 0.12)
+MOVE_BUDGETS = (0.03, 0.2, 1.0)
+LEAD_BUDGETS = (0.03, 0.12)
 
 
 class Choice(NamedTuple):
@@ -38,7 +38,7 @@ class Subject(NamedTuple):
 
 
 class Jobs(NamedTuple):
-    """Each list goes from the roughest look to the sharpest."""
+    """Each list goes from the smallest budget to the largest."""
 
     moves: list[Job]
     lead: list[Job]
@@ -50,31 +50,27 @@ class Jobs(NamedTuple):
         view, choice = subject.view, subject.choice
         weighed = (choice.view, choice.played) if choice else ()
         return cls(
-            [Job(_figures, (*weighed, share)) for share in MOVE_LOOKS] if choice else [],
-            _looks_at(view) if view and not (choice and choice.view is view) else [],
+            [Job(_figures, (*weighed, share)) for share in MOVE_BUDGETS] if choice else [],
+            _lead_jobs(view) if view and not (choice and choice.view is view) else [],
             [Job(_holdings, (view,))] if view and view.decision not in ("cut", "rejoin") else [],
-            {moves: _looks_at(each) for moves, each in subject.course.items()},
+            {moves: _lead_jobs(each) for moves, each in subject.course.items()},
         )
 
     @property
     def in_order(self) -> list[Job]:
-        rough = [looks[0] for looks in self.course.values()]
-        sharper = [job for looks in self.course.values() for job in looks[1:]]
+        rough = [stages[0] for stages in self.course.values()]
+        finer = [job for stages in self.course.values() for job in stages[1:]]
         first = [*self.moves[:1], *self.lead[:1], *self.holdings, *self.moves[1:-1]]
-        return [*first, *rough, *self.lead[1:], *self.moves[-1:], *sharper]
+        return [*first, *rough, *self.lead[1:], *self.moves[-1:], *finer]
 
 
-def _looks_at(view: View) -> list[Job]:
-    return [] if view.decision == "rejoin" else [Job(_outlook, (view, s)) for s in LEAD_LOOKS]
+def _lead_jobs(view: View) -> list[Job]:
+    return [] if view.decision == "rejoin" else [Job(outlook, (view, s)) for s in LEAD_BUDGETS]
 
 
 def _figures(view: View, played: Move | None, share: float) -> tuple[tuple[Weighed, ...], str]:
     found = analysis_of(view, share=share, played=played)
     return found.figures, found.reason
-
-
-def _outlook(view: View, share: float) -> Outlook:
-    return outlook(view, share)
 
 
 def _holdings(view: View) -> list[tuple[list[float], list[int]]]:

@@ -48,7 +48,7 @@ class AnalysisPanel:
         self._subject: Subject | None = None
         self._jobs = Jobs([], [], [], {})
         self._marks: Mapping[int, str] = {}
-        self._looks: Scene = {}
+        self._options: Scene = {}
         self._in_browser = False
         self.figures = controls.keep(Figures(self._receive, "rl-figures"))
         self.graph = controls.keep(Graph(self._receive, "rl-graph"))
@@ -58,7 +58,7 @@ class AnalysisPanel:
     ) -> None:
         """With no `subject` it hides, and stops. `tries` says what a click on a move does."""
         self._subject, self._marks = subject, marks
-        self._looks = {"four_colour": four_colour, "tries": tries}
+        self._options = {"four_colour": four_colour, "tries": tries}
         self._jobs = Jobs.of(subject) if subject else Jobs([], [], [], {})
         self._background.want(self._jobs.in_order)
         self._draw()
@@ -81,11 +81,11 @@ class AnalysisPanel:
             self.figures.show({"off": True})
             self.graph.show({"off": True})
             return
-        scene = self._looks | self._status()
+        scene = self._options | self._status()
         with self.figures.feed.hold_sync():
             self.figures.feed.backdrop = self._figures_scene(subject)
             self.figures.show(scene)
-        course = {moves: self._sharpest(looks) for moves, looks in self._jobs.course.items()}
+        course = {moves: self._finest(stages) for moves, stages in self._jobs.course.items()}
         if subject.moves in course:  # so that the graph has the figure that heads the panel
             course[subject.moves] = self._standing(subject) or course[subject.moves]
         graph = scenes.graph_scene(subject, {m: f for m, f in course.items() if f}, self._marks)
@@ -103,21 +103,21 @@ class AnalysisPanel:
             background.start()
         return {"poll": _POLL, "done": 1 - background.waiting / len(jobs)}
 
-    def _sharpest(self, looks: Sequence[Job]) -> Any:
-        answers = (self._background.answers.get(job) for job in reversed(looks))
+    def _finest(self, stages: Sequence[Job]) -> Any:
+        answers = (self._background.answers.get(job) for job in reversed(stages))
         return next((a for a in answers if a is not None and not isinstance(a, Exception)), None)
 
     def _standing(self, subject: Subject) -> Any:
         """The lead in the position on show. At a decision, it is that of the best move."""
         if subject.choice and subject.choice.view is subject.view:
-            weighed = self._sharpest(self._jobs.moves)
+            weighed = self._finest(self._jobs.moves)
             return weighed[0][0] if weighed else None
-        return self._sharpest(self._jobs.lead)
+        return self._finest(self._jobs.lead)
 
     def _figures_scene(self, subject: Subject) -> Scene:
         view, choice, jobs = subject.view, subject.choice, self._jobs
         scene: Scene = {"over": view is None}
-        weighed, standing = self._sharpest(jobs.moves), self._standing(subject)
+        weighed, standing = self._finest(jobs.moves), self._standing(subject)
         if choice:
             other = "Last choice" if choice.moves < subject.moves else "If they pass"
             scene |= {"title": "Choices" if choice.view is view else other, "at": choice.moves}
@@ -125,7 +125,7 @@ class AnalysisPanel:
         if view:
             scene["name"] = view.players[view.seat]
             scene["standing"] = scenes.standing_scene(standing, view) if standing else None
-            held = self._sharpest(jobs.holdings)
+            held = self._finest(jobs.holdings)
             scene["holdings"] = scenes.holdings_scene(view, held) if held else None
         elif subject.result is not None:
             scene["standing"] = {"lead": points_words(subject.result, "+"), "gauges": []}

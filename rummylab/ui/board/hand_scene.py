@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rummylab.cards import SUITS, Card, labels, rank_label, read_card, read_rank
+from rummylab.errors import counted
 from rummylab.melds.groups import best_reading, readings, why_not
 from rummylab.melds.meld import Group, Meld
 from rummylab.melds.opening import worth
@@ -14,10 +15,6 @@ from rummylab.rules import Rules
 from rummylab.rules.contracts import PAIR, Contract
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.shell import Scene
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def meaning_label(meaning: str) -> str:
@@ -88,14 +85,10 @@ def hand_scene(
         for card_id, face in zip(row, scene["cards"], strict=True):
             face |= {"id": card_id, "selected": card_id in held.selected, "new": card_id in new}
         groups.append(scene)
-    ending = rules.finish.ending
-    if ending == "out":
-        score = {"label": "Points in hand", "value": rules.value(held.cards)}
-    else:
-        score = {
-            "label": "Deadwood" if ending == "knock" else "Points in hand",
-            "value": arranged.score,
-        }
+    score = {
+        "label": "Deadwood" if rules.finish.ending == "knock" else "Points in hand",
+        "value": rules.value(held.cards) if rules.finish.ending == "out" else arranged.score,
+    }
     needs = _opening(held, rules) if opening and held.rows else _needs(held, arranged, contract)
     return {"groups": groups, "score": score, **needs}
 
@@ -146,7 +139,7 @@ def _has_a_gap(plain: list[Card], size: int, rules: Rules) -> bool:
 
 
 def _opening(held: HeldHand, rules: Rules) -> Scene:
-    """What the player's groups are worth towards an opening, each as its dearest meld."""
+    """What the player's groups are worth towards an opening, each as the meld that scores most."""
     ways = (readings(group, rules) for group in held.groups)
     made = sum(max((worth([way], rules) for way in found), default=0) for found in ways)
     needed = rules.laying.opening_meld

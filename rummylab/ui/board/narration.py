@@ -8,7 +8,7 @@ from itertools import groupby
 from rummylab.cards import Card, labels
 from rummylab.engine.events import Event
 from rummylab.engine.moves import Move
-from rummylab.ui.board.hand_scene import counted
+from rummylab.errors import counted
 
 #: For each action: how it is asked for, and how it is told afterwards.
 _WORDS = {

@@ -10,12 +10,13 @@ from rummylab.engine.melding import lay_all, table_value
 from rummylab.engine.moves import Move
 from rummylab.engine.scoring import Line
 from rummylab.engine.standings import Standings
+from rummylab.errors import counted
 from rummylab.melds.laying import swap, ways_to_lay
 from rummylab.melds.meld import Meld
 from rummylab.optimiser import Arrangement, arrange
 from rummylab.records.jsonl.writing import standings_after, with_standings
 from rummylab.rules import Rules
-from rummylab.ui.board.hand_scene import counted, fan_scene, meld_caption
+from rummylab.ui.board.hand_scene import fan_scene, meld_caption
 from rummylab.ui.board.held_hand import sorted_cards
 from rummylab.ui.board.narration import doer, last_turn_words
 from rummylab.ui.board.table_scene import cut_bonuses, goal_words

@@ -10,12 +10,13 @@ from rummylab.engine.melding import must_open
 from rummylab.engine.scoring import Line, cut_line
 from rummylab.engine.view import View
 from rummylab.engine.ways_to_win.knock import against_gin
+from rummylab.errors import counted
 from rummylab.melds.meld import Meld
 from rummylab.rules import Rules
 from rummylab.rules.settings import UNLIMITED
 from rummylab.rules.sheet import house_changes, notice, setting_text
 from rummylab.rules.variants import RECIPES, VARIANTS
-from rummylab.ui.board.hand_scene import card_scene, counted, fan_scene, hand_scene
+from rummylab.ui.board.hand_scene import card_scene, fan_scene, hand_scene
 from rummylab.ui.board.held_hand import HeldHand, sorted_cards
 from rummylab.ui.board.narration import event_words
 from rummylab.ui.shell import Scene

@@ -12,7 +12,10 @@ from typing import Any
 import ipywidgets
 
 from rummylab.rules import Rules
+from rummylab.rules.variants import RECIPES, VARIANTS, rules_of
 from rummylab.ui.board.held_hand import HeldHand
+from rummylab.ui.board.table_scene import house_words
+from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.drawing.faces import sprite
 from rummylab.ui.shell import (
     LOCK,
@@ -124,6 +127,19 @@ def arranging_actions(held: HeldHand, rules: Rules, auto: Callable[[], object]) 
         Action("by-rank", "Sort by rank", partial(held.sort, rules, "rank"), "r"),
         Action("auto", "Auto-arrange", auto, "a"),
     ]
+
+
+def title_html(rules: Rules, note: str = "") -> str:
+    """The game's name, over its house rules and any `note` in small print."""
+    small = f"{house_words(rules)} {note}".strip()
+    return text_html(rules.title) + (small and f'<span class="rl-house">{text_html(small)}</span>')
+
+
+def games_to_offer(chosen: Rules) -> list[tuple[str, Rules]]:
+    """Each variant and recipe by its title, after the `chosen` rules if they are none of those."""
+    games = {rules.title: rules for rules in map(rules_of, [*VARIANTS, *RECIPES])}
+    own = f"{chosen.title} (house rules)" if chosen.title in games else chosen.title
+    return list((games if chosen in games.values() else {own: chosen} | games).items())
 
 
 def bar(*children: Any) -> Any:

@@ -14,9 +14,10 @@ from rummylab.cards import JOKER, SUITS, Card, labels, rank_label, read_card
 from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
+from rummylab.errors import counted
 from rummylab.optimiser import in_order
 from rummylab.ui.board.narration import order_words
-from rummylab.ui.drawing.cards import TONES, fan_html, image_html, stock_html, text_html
+from rummylab.ui.drawing.cards import TONES, div, fan_html, image_html, stock_html, text_html
 from rummylab.ui.drawing.faces import picture
 
 if TYPE_CHECKING:
@@ -37,11 +38,7 @@ def analysis_html(analysis: Analysis) -> str:
     blocks = [_verdict_html(analysis), _moves_html(view, analysis.figures)]
     if view.decision not in ("cut", "rejoin"):  # otherwise no hand is in play
         blocks.append(_holdings_html(analysis))
-    return _div("".join(blocks), "max-width:780px;line-height:1.35")
-
-
-def _div(inside: str, style: str = "") -> str:
-    return f'<div style="{style}">{inside}</div>' if style else f"<div>{inside}</div>"
+    return div("".join(blocks), "max-width:780px;line-height:1.35")
 
 
 def _verdict_html(analysis: Analysis) -> str:
@@ -50,8 +47,8 @@ def _verdict_html(analysis: Analysis) -> str:
     if analysis.too_close:
         badge = f"background-color:{_GOLD};color:{_INK};border-radius:9px;padding:1px 9px"
         title += f' &nbsp;<span style="{badge};white-space:nowrap">too close to call</span>'
-    verdict = _div(
-        _div(title, "margin-bottom:3px") + text_html(analysis.reason),
+    verdict = div(
+        div(title, "margin-bottom:3px") + text_html(analysis.reason),
         f"border-left:4px solid {colour};padding:2px 10px;margin:4px 0 10px",
     )
     if not view.hand or view.decision == "rejoin":
@@ -60,8 +57,8 @@ def _verdict_html(analysis: Analysis) -> str:
     place = f"{view.rules.title}: {view.waiting_for}"
     if view.contract:
         place += f", with a contract of {view.contract.label}"
-    caption = _div(text_html(place), f"{_SMALL};margin-bottom:3px")
-    return verdict + _div(caption + hand, "margin:0 6px 12px")
+    caption = div(text_html(place), f"{_SMALL};margin-bottom:3px")
+    return verdict + div(caption + hand, "margin:0 6px 12px")
 
 
 def move_words(view: View, move: Move) -> str:
@@ -97,15 +94,15 @@ def _moves_html(view: View, figures: Sequence[Weighed]) -> str:
             "are your chances of winning them. Intervals are 95%. "
             f"From up to {max(each.playouts for each in figures):,} playouts a move."
         )
-    return _div(heading, _SMALL) + "".join(rows) + _div(key, f"{_SMALL};margin:6px 6px 14px")
+    return div(heading, _SMALL) + "".join(rows) + div(key, f"{_SMALL};margin:6px 6px 14px")
 
 
 def _row(move: str, bar: str, numbers: Sequence[str], style: str = "") -> str:
     """On a phone, the bar wraps to a line of its own."""
-    cells = "".join(_div(number, "width:54px;text-align:right") for number in numbers)
-    left = _div(move, f"{_FLEX};flex:1 1 90px") + cells
-    return _div(
-        _div(left, f"{_FLEX};flex:1 1 380px") + _div(bar, "flex:1 1 280px;padding:2px 0 0 20px"),
+    cells = "".join(div(number, "width:54px;text-align:right") for number in numbers)
+    left = div(move, f"{_FLEX};flex:1 1 90px") + cells
+    return div(
+        div(left, f"{_FLEX};flex:1 1 380px") + div(bar, "flex:1 1 280px;padding:2px 0 0 20px"),
         f"{_FLEX};padding:3px 6px;border-bottom:1px solid rgba(128,128,128,0.25);{style}",
     )
 
@@ -126,7 +123,7 @@ def _move_html(view: View, each: Weighed, span: tuple[float, float], *, best: bo
             _percent(each.wins_hand),
             _percent(each.wins_match),
         ]
-    move = _cards_html(view, each.move) + _div(words, "flex:1 1 60px")
+    move = _cards_html(view, each.move) + div(words, "flex:1 1 60px")
     style = "font-weight:bold;background-color:rgba(34,170,85,0.12)" if best else ""
     return _row(move, bar, numbers, style)
 
@@ -143,7 +140,7 @@ def _cards_html(view: View, move: Move) -> str:
             for cards in melds or [tuple(named)]
             if cards
         ]
-    return _div(" ".join(fans), "min-width:34px;margin-right:10px")
+    return div(" ".join(fans), "min-width:34px;margin-right:10px")
 
 
 def _best_html(each: Weighed) -> str:
@@ -159,7 +156,7 @@ def _loss_html(each: Weighed, span: tuple[float, float], colour: str) -> str:
     close = "" if each.clearly_worse else ", too close to call"
     alt = f"{loss} points behind the best, {error}{close}"
     bar = _bar(each.loss, (each.loss_low, each.loss_high), span, colour, alt)
-    return bar + _div(f'{loss} <span style="opacity:0.75">{error}{close}</span>', "font-size:85%")
+    return bar + div(f'{loss} <span style="opacity:0.75">{error}{close}</span>', "font-size:85%")
 
 
 def _bar(
@@ -217,15 +214,15 @@ def _holdings_html(analysis: Analysis) -> str:
     for seat, chances in by_seat.items():
         known = [card for card, chance in chances.items() if chance == 1 and card in certain[seat]]
         name, count = view.players[seat], view.counts[seat]
-        title = f"<b>{text_html(name)}</b>, {count} card{'' if count == 1 else 's'}"
+        title = f"<b>{text_html(name)}</b>, {counted(count, 'card')}"
         if known:
             title += f", with {labels(known)}"
-        drawn = _div(title, "width:0;min-width:100%") + _map_html(name, chances, known)
-        maps.append(_div(drawn, "display:inline-block;vertical-align:top;margin:6px 14px 6px 0"))
+        drawn = div(title, "width:0;min-width:100%") + _map_html(name, chances, known)
+        maps.append(div(drawn, "display:inline-block;vertical-align:top;margin:6px 14px 6px 0"))
     tick = f'<span style="background-color:{_GOLD};color:{_INK};padding:0 4px">✓</span>'
     key = f"The chance of each card, in per cent. {tick} is known to be held."
-    heading = _div("<b>What the others probably hold</b>") + _div(key, "font-size:85%")
-    return _div(heading + "".join(maps), "margin-left:6px")
+    heading = div("<b>What the others probably hold</b>") + div(key, "font-size:85%")
+    return div(heading + "".join(maps), "margin-left:6px")
 
 
 def _map_html(name: str, chances: Mapping[Card, float], known: Sequence[Card]) -> str:

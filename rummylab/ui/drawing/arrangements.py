@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from rummylab.analysis.knocks import Knock
 from rummylab.cards import labels
+from rummylab.errors import counted
 from rummylab.optimiser import Arrangement, Explanation
 from rummylab.ui.drawing.cards import fan_html, group_html, row_html, text_html
 
@@ -68,11 +69,11 @@ def _notes(found: Arrangement) -> list[str]:
     if found.qualifies:
         return []
     if not found.contract:
-        counted = any(map(found.counts_against, found.melds))
-        meanwhile = " Until then, melds count too." if counted else ""
+        counting = any(map(found.counts_against, found.melds))
+        meanwhile = " Until then, melds count too." if counting else ""
         return [f"A show needs {found.lacking}.{meanwhile}"]
     if missing := found.missing:
-        short = f"{missing} card{'s' if missing > 1 else ''} short of"
+        short = f"{counted(missing, 'card')} short of"
         return [f"The hand is {short} the contract, {found.lacking}, so every card counts."]
     return [f"These groups do not make the contract, {found.lacking}, so every card counts."]
 

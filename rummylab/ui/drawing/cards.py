@@ -30,6 +30,10 @@ def text_html(text: object) -> str:
     return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(str(text)))
 
 
+def div(inside: str, style: str = "") -> str:
+    return f'<div style="{style}">{inside}</div>' if style else f"<div>{inside}</div>"
+
+
 def fan_html(cards: Sequence[Card], *, rules: Rules | None = None, scale: float = 1) -> str:
     """Overlapping cards. A Meld shows what its wilds stand for; `rules` marks other wild cards."""
     if not cards:

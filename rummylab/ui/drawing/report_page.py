@@ -18,8 +18,9 @@ from matplotlib.ticker import MaxNLocator
 from rummylab.analysis.report.rates import grade_of
 from rummylab.cards import read_cards
 from rummylab.engine.moves import read_move
+from rummylab.errors import counted
 from rummylab.ui.board.narration import order_words
-from rummylab.ui.drawing.cards import TONES, fan_html, text_html
+from rummylab.ui.drawing.cards import TONES, div, fan_html, text_html
 
 if TYPE_CHECKING:
     from rummylab.analysis.report.card import Report
@@ -45,19 +46,19 @@ _SOURCES = {
 
 def report_html(card: Report) -> str:
     hands, decisions = len(card.hands), len(card.decisions)
-    extent = f"{card.title}: {_count(hands, 'finished hand')}, {_count(decisions, 'decision')}"
+    extent = f"{card.title}: {counted(hands, 'finished hand')}, {counted(decisions, 'decision')}"
     blocks = [
-        _div(f"<b>Report card for {text_html(card.player)}</b>", "font-size:140%"),
-        _div(text_html(extent), _SMALL),
+        div(f"<b>Report card for {text_html(card.player)}</b>", "font-size:140%"),
+        div(text_html(extent), _SMALL),
     ]
     if decisions:
         with rc_context(_STYLE):
             panels = [_skill(card), _leaks(card), *([_luck(card)] if hands else [])]
             panels += [_trend(card)] if card.trend["error_rate"].count() > 1 else []
         key = "Ranges are 95% intervals. A loss is what a move costs if experts play on."
-        blocks += [_headlines(card), _div("".join(panels), _FLEX), _div(key, _SMALL)]
+        blocks += [_headlines(card), div("".join(panels), _FLEX), div(key, _SMALL)]
         blocks.append(_examples(card))
-    return _div("".join(blocks), "max-width:860px;line-height:1.35")
+    return div("".join(blocks), "max-width:860px;line-height:1.35")
 
 
 def _headlines(card: Report) -> str:
@@ -75,13 +76,13 @@ def _headlines(card: Report) -> str:
     style = "flex:1 1 130px;margin:4px 8px 4px 0;padding:6px 10px;border-radius:6px"
     style += ";background-color:rgba(128,128,128,0.12)"
     drawn = (
-        _div(
-            _div(name, _SMALL) + _div(f"<b>{value}</b>", "font-size:150%") + _div(note, _SMALL),
+        div(
+            div(name, _SMALL) + div(f"<b>{value}</b>", "font-size:150%") + div(note, _SMALL),
             style,
         )
         for name, value, note in tiles
     )
-    return _div("".join(drawn), f"{_FLEX};margin:8px 0")
+    return div("".join(drawn), f"{_FLEX};margin:8px 0")
 
 
 def _skill(card: Report) -> str:
@@ -171,12 +172,10 @@ def _examples(card: Report) -> str:
                 f"<details{'' if sections else ' open'}>{summary}{''.join(rows)}</details>"
             )
     if not sections:
-        return _div(
-            "The review confirms no fault among the costliest decisions.", "margin-top:10px"
-        )
+        return div("The review confirms no fault among the costliest decisions.", "margin-top:10px")
     more = "<code>rl.drill</code> sets such faults as puzzles."
-    heading = _div("<b>Worst examples</b>", "font-size:115%;margin-top:14px")
-    return heading + "".join(sections) + _div(more, f"{_SMALL};margin-top:6px")
+    heading = div("<b>Worst examples</b>", "font-size:115%;margin-top:14px")
+    return heading + "".join(sections) + div(more, f"{_SMALL};margin-top:6px")
 
 
 def _example(row: Any) -> str:
@@ -187,8 +186,8 @@ def _example(row: Any) -> str:
     played = order_words(read_move(row.move))
     words = f"<b>{_signed(-loss)}</b> &nbsp;Played: {text_html(played)}. {text_html(row.reason)}"
     cards = fan_html(read_cards(row.cards), scale=0.55) if row.cards else ""
-    return _div(
-        _div(cards, "margin:2px 12px 2px 0") + _div(_div(place, _SMALL) + words, "flex:1 1 280px"),
+    return div(
+        div(cards, "margin:2px 12px 2px 0") + div(div(place, _SMALL) + words, "flex:1 1 280px"),
         f"{_FLEX};align-items:center;padding:4px 0;border-top:1px solid rgba(128,128,128,0.25)",
     )
 
@@ -217,9 +216,9 @@ def _bars(ax: Axes, rows: Sequence[tuple[Any, ...]], spec: str) -> None:
 def _panel(title: str, words: str, picture: BytesIO, alt: str) -> str:
     source = f"data:image/png;base64,{b64encode(picture.getvalue()).decode()}"
     image = f'<img src="{source}" alt="{escape(alt)}" style="margin:0;width:100%;max-width:420px">'
-    heading = _div(f"<b>{title}</b>", "font-size:115%")
-    return _div(
-        heading + _div(text_html(words), "min-height:2.7em") + image,
+    heading = div(f"<b>{title}</b>", "font-size:115%")
+    return div(
+        heading + div(text_html(words), "min-height:2.7em") + image,
         "flex:1 1 340px;margin:6px 10px 6px 0",
     )
 
@@ -236,11 +235,3 @@ def _range(low: float, high: float, spec: str) -> str:
 
 def _signed(number: float, spec: str = ".1f") -> str:
     return f"{number:+z{spec}}".replace("-", "\N{MINUS SIGN}")
-
-
-def _count(number: int, what: str) -> str:
-    return f"{number:,} {what}{'' if number == 1 else 's'}"
-
-
-def _div(inside: str, style: str) -> str:
-    return f'<div style="{style}">{inside}</div>'

@@ -3,6 +3,7 @@
 from rummylab.cards import rank_label
 from rummylab.engine.scoring import Result
 from rummylab.engine.view import View
+from rummylab.errors import counted
 from rummylab.optimiser import in_order
 from rummylab.ui.drawing.cards import fan_html, group_html, row_html, stock_html
 
@@ -36,7 +37,6 @@ def result_html(result: Result, players: tuple[str, ...]) -> str:
 
 
 def _seat_html(view: View, seat: int) -> str:
-    count = view.counts[seat]
     groups = [
         group_html(fan_html(meld), f"meld {number}", tone="good")
         for number, (meld, owner) in enumerate(zip(view.melds, view.owners, strict=True), 1)
@@ -44,6 +44,5 @@ def _seat_html(view: View, seat: int) -> str:
     ]
     if seat == view.seat and view.hand:
         groups.append(group_html(fan_html(in_order(view.hand), rules=view.rules), "in hand"))
-    cards = "card" if count == 1 else "cards"
-    title = f"{view.players[seat]}: {count} {cards}, score {view.totals[seat]}"
+    title = f"{view.players[seat]}: {counted(view.counts[seat], 'card')}, score {view.totals[seat]}"
     return row_html(groups, title)

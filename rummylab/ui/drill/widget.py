@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -28,13 +27,10 @@ from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.drawing.views import view_html
 from rummylab.ui.drill.decks import FreshDeals, OwnMistakes
 from rummylab.ui.drill.progress import Did, Progress
-from rummylab.ui.replay.puzzles import WithLastActions
 from rummylab.ui.shell import Action, Background, Job, Shell, styled
-from rummylab.ui.table.guide import Guide
-from rummylab.ui.table.seating import bots_for
 from rummylab.ui.table.widget import Table
 from rummylab.ui.walkthrough.script import Script
-from rummylab.ui.walkthrough.widget import Walkthrough
+from rummylab.ui.walkthrough.widget import StepGuide, Walkthrough, still_html
 
 
 def drill(
@@ -221,10 +217,7 @@ class Drill(Shell):
 
     def _still(self) -> str:
         picture = view_html(self._puzzle.view) if self._puzzle and self._name else ""
-        return (
-            '<div style="border-left:4px solid #17724f;padding:4px 12px">'
-            f"<div>{self._heading_html()} <i>Run this cell to go on.</i></div>{picture}</div>"
-        )
+        return still_html(f"{self._heading_html()} <i>Run this cell to go on.</i>", picture)
 
 
 class _OneTable(Walkthrough):
@@ -240,23 +233,24 @@ class _OneTable(Walkthrough):
         self._script = script
         self._begin(0)
 
-    def _begin(self, index: int, praise: str = "") -> None:
-        super()._begin(index, praise)
-        game, step = self.table.game, self._script.steps[0]
-        #: The puzzle as it was set.
-        self.view = game.view(step.seat)
-        guide = _Marking(self._guide, self._onwards, self._mark)
-        bots = bots_for(game, [game.players[step.seat]], None)
-        self.table.lead(game, bots, guide, self.table.held.groups)
+    @property
+    def view(self) -> View:
+        """The puzzle as it was set."""
+        step = self._script.steps[0]
+        return Game.from_record(step.start).view(step.seat)
+
+    def _new_guide(self, *arguments: Any) -> StepGuide:
+        return _Marking(self._mark, *arguments)
+
+    def _last_actions(self) -> list[Action]:
+        return self._onwards()
 
 
-class _Marking(WithLastActions):
+class _Marking(StepGuide):
     """Tells `mark` of each right or wrong try. A move that the referee refuses is neither."""
 
-    def __init__(
-        self, step: Guide, onwards: Callable[[], list[Action]], mark: Callable[[Did], None]
-    ) -> None:
-        super().__init__(step, onwards)
+    def __init__(self, mark: Callable[[Did], None], *arguments: Any) -> None:
+        super().__init__(*arguments)
         self._mark = mark
 
     def objection(self, view: View, move: Move) -> str | None:
@@ -268,17 +262,9 @@ class _Marking(WithLastActions):
         self._mark("missed" if objection else "solved")
         return objection
 
-    def actions(self, usual: list[Action]) -> list[Action]:
-        def give_up(show: Callable[[], object]) -> object:
-            self._mark("missed")
-            return show()
-
-        return [
-            action._replace(run=partial(give_up, action.run))
-            if action.name == "show-me"
-            else action
-            for action in super().actions(usual)
-        ]
+    def _show_me(self) -> Move:
+        self._mark("missed")
+        return super()._show_me()
 
     def tools(self, usual: list[Action]) -> list[Action]:
         return [action for action in usual if action.name in ("rules", "colours")]

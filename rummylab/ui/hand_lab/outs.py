@@ -7,8 +7,9 @@ from collections import Counter
 
 from rummylab.analysis.discards import ORDERS
 from rummylab.cards import CARDS, Card, labels, rank_label
+from rummylab.errors import counted
 from rummylab.optimiser import DrawOutlook, Explanation, outlooks_by_discard
-from rummylab.ui.board.hand_scene import counted, fan_scene, meld_caption
+from rummylab.ui.board.hand_scene import fan_scene, meld_caption
 from rummylab.ui.hand_lab.situation import Situation
 from rummylab.ui.shell import Scene
 

@@ -14,7 +14,7 @@ import ipywidgets
 from rummylab.analysis.discards import ORDERS
 from rummylab.cards import RANKS, Card, Cards, CardsLike, labels, read_card, read_cards, without
 from rummylab.engine.seats import read_seed
-from rummylab.errors import CardError, RulesError, whole_number
+from rummylab.errors import CardError, RulesError, counted, whole_number
 from rummylab.melds.groups import readings
 from rummylab.melds.meld import Group
 from rummylab.optimiser import (
@@ -27,9 +27,8 @@ from rummylab.optimiser import (
     read_rules,
 )
 from rummylab.rules import Rules
-from rummylab.rules.sheet import house_changes
-from rummylab.rules.variants import RECIPES, VARIANTS, rules_of
-from rummylab.ui.board.hand_scene import counted, hand_scene, meaning_label
+from rummylab.rules.variants import rules_of
+from rummylab.ui.board.hand_scene import hand_scene, meaning_label
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.table_scene import house_words, recipe_words
 from rummylab.ui.board.widget import (
@@ -37,6 +36,7 @@ from rummylab.ui.board.widget import (
     BoardShell,
     arranging_actions,
     bar,
+    games_to_offer,
     notice_scenes,
 )
 from rummylab.ui.drawing.arrangements import arrangement_html
@@ -139,11 +139,7 @@ class HandLab(BoardShell):
         self._panel = OutsPanel(self._receive, "rl-findings")
         self._tools, self._moves = self._controls.row("rl-quiet"), self._controls.row()
         self._arranging = self._controls.row("rl-quiet")
-        games = [*VARIANTS.values(), *map(rules_of, RECIPES)]
-        self._variants = [(rules.title, rules) for rules in games]
-        if situation.variant not in games:
-            house = " (house rules)" if house_changes(situation.variant) else ""
-            self._variants.insert(0, (situation.variant.title + house, situation.variant))
+        self._variants = games_to_offer(situation.variant)
         choices: dict[str, Callable[[Any], None]] = {"game": self._choose_variant}
         choices |= {name: partial(self._choose, name) for name in ("wild", "step", "players")}
         self._pickers = {

@@ -86,6 +86,11 @@ class Cursor:
         return len(self.played.events) + self.finished
 
     @property
+    def made(self) -> int:
+        """How many moves have been made. The result counts as none."""
+        return min(self.move, len(self.played.events))
+
+    @property
     def at_result(self) -> bool:
         return self.move > len(self.played.events)
 
@@ -118,8 +123,7 @@ class Cursor:
 
     def position(self, moves: int | None = None) -> Match:
         """The match after so many moves of this hand. By default, as it stands here."""
-        made = min(self.move, len(self.played.events)) if moves is None else moves
-        return Match.resume(self.record, self.hand, made)
+        return Match.resume(self.record, self.hand, self.made if moves is None else moves)
 
     def sit(self, seat: int) -> None:
         self._choice = self.record.players[seat], seat

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from rummylab.analysis.moves.analysis import analysis_of
@@ -13,7 +13,7 @@ from rummylab.engine.match import Record
 from rummylab.engine.moves import Move
 from rummylab.engine.options import endings
 from rummylab.engine.view import View
-from rummylab.errors import IllegalMove, RummyError, whole_number
+from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game, game_at
 from rummylab.optimiser import MAX_CARDS
 from rummylab.records.log import Log, only_known
@@ -21,7 +21,7 @@ from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.narration import order_words
 from rummylab.ui.replay.cursor import place_of
 from rummylab.ui.replay.scenes import cost_words
-from rummylab.ui.shell import Action, Scene
+from rummylab.ui.shell import Action
 from rummylab.ui.table.gestures import auto_arrange
 from rummylab.ui.table.guide import Guide
 from rummylab.ui.table.seating import bots_for
@@ -134,7 +134,6 @@ class Puzzle(Walkthrough):
     def _begin(self, index: int, praise: str = "") -> None:
         super()._begin(index, praise)
         self.playing_on = False
-        self._lead(WithLastActions(self._guide, self._last_actions))
 
     def _last_actions(self) -> list[Action]:
         if self.table.game.over:
@@ -143,38 +142,6 @@ class Puzzle(Walkthrough):
 
     def _play_on(self) -> None:
         self.playing_on = True
-        self._lead(Guide())
-
-    def _lead(self, guide: Guide) -> None:
         game = self.table.game
         solver = game.players[self._script.steps[0].seat]
-        self.table.lead(game, bots_for(game, [solver], None), guide, self.table.held.groups)
-
-
-class WithLastActions(Guide):
-    """Leaves everything to the step's own guide, but has buttons to offer once that has paused."""
-
-    def __init__(self, step: Guide, last_actions: Callable[[], list[Action]]) -> None:
-        self._step, self._last_actions = step, last_actions
-
-    def objection(self, view: View, move: Move) -> str | None:
-        return self._step.objection(view, move)
-
-    def refused(self, view: View, refusal: IllegalMove) -> str:
-        return self._step.refused(view, refusal)
-
-    def played(self, view: View, move: Move) -> None:
-        self._step.played(view, move)
-        self.paused = self._step.paused
-
-    def move_for(self, view: View) -> Move | str | None:
-        return self._step.move_for(view)
-
-    def actions(self, usual: list[Action]) -> list[Action]:
-        return self._last_actions() if self.paused else self._step.actions(usual)
-
-    def tools(self, usual: list[Action]) -> list[Action]:
-        return self._step.tools(usual)
-
-    def scene(self, usual: Scene) -> Scene:
-        return self._step.scene(usual)
+        self.table.lead(game, bots_for(game, [solver], None), Guide(), self.table.held.groups)

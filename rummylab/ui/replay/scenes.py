@@ -10,9 +10,9 @@ from rummylab.engine.events import Event
 from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import HandRecord, Match
 from rummylab.engine.view import View
+from rummylab.errors import counted
 from rummylab.optimiser import MAX_CARDS
 from rummylab.ui.analysis_panel.jobs import Choice, Subject
-from rummylab.ui.board.hand_scene import counted
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.narration import doer, event_words, order_words
 from rummylab.ui.board.result_scene import result_scene, sheet_scene
@@ -35,7 +35,7 @@ _VERDICTS = {
 def board_scene(cursor: Cursor, held: HeldHand, *, as_held: bool = False) -> Scene:
     """`held` lasts from one move to the next, so that cards glide and do not jump.
 
-    Its cards are laid out afresh, unless they are to stay `as_held`.
+    Its cards are laid out again, unless they are to stay `as_held`.
     """
     match = cursor.position()
     if cursor.at_result:
@@ -161,7 +161,7 @@ def hand_names(hands: Sequence[HandRecord], players: Sequence[str]) -> list[tupl
 def subject_of(cursor: Cursor) -> Subject:
     """What the analysis panel is to work on, at this place."""
     views, events, seat = cursor.views, cursor.played.events, cursor.seat
-    here, stops = min(cursor.move, len(events)), set(cursor.stops)
+    here, stops = cursor.made, set(cursor.stops)
     whole = [n for n, view in enumerate(views) if view.decision and not cards_left_out(view)]
     in_play = [n for n in whole if views[n].decision not in ("cut", "rejoin")]
     choice = None

@@ -15,21 +15,14 @@ from rummylab.engine.match import Record
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game, game_at
 from rummylab.records.log import Log, only_known
-from rummylab.ui.board.table_scene import house_words
-from rummylab.ui.board.widget import bar
+from rummylab.ui.board.widget import bar, title_html
 from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.drawing.views import view_html
 from rummylab.ui.replay.cursor import Cursor, place_of
 from rummylab.ui.replay.puzzles import puzzle_at
 from rummylab.ui.replay.scenes import board_scene, hand_names
 from rummylab.ui.replay.viewer import Viewer
-from rummylab.ui.shell import (
-    Action,
-    Scene,
-    Shell,
-    offer,
-    styled,
-)
+from rummylab.ui.shell import Action, Scene, Shell, offer, styled
 from rummylab.ui.table.guide import Guide
 from rummylab.ui.table.seating import bot_called, bots_for
 from rummylab.ui.table.widget import Table
@@ -141,9 +134,7 @@ class Replay(Viewer):
 
         In a followed match, the cards that were not seen are imagined.
         """
-        cursor = self._cursor
-        moves = min(cursor.move, len(cursor.played.events))
-        return game_at(cursor.record, cursor.hand, moves)
+        return game_at(self._cursor.record, self._cursor.hand, self._cursor.made)
 
     def go(
         self, *, match: int | None = None, hand: int | None = None, move: int | None = None
@@ -179,7 +170,7 @@ class Replay(Viewer):
     def _origin(self) -> str:
         cursor = self._cursor
         match = f"match {cursor.match}, " if len(cursor.records) > 1 else ""
-        return f"{match}hand {cursor.hand}, move {min(cursor.move, len(cursor.played.events))}"
+        return f"{match}hand {cursor.hand}, move {cursor.made}"
 
     def _still(self) -> str:
         view = self._cursor.position().hand.view(self._cursor.seat)
@@ -239,9 +230,7 @@ class Replay(Viewer):
         cursor, away = self._cursor, bool(self._guest)
         reviewing = self._review_on(paused=away)
         record, stops = cursor.record, cursor.stops
-        house = f'<span class="rl-house">{text_html(house_words(record.rules))}</span>'
-        title = text_html(record.rules.title) + house
-        self._title.value = text_html(self._place) if self._guest else title
+        self._title.value = text_html(self._place) if self._guest else title_html(record.rules)
         self._matches.value = cursor.match
         offer(self._hands, hand_names(record.hands, record.players), cursor.hand)
         offer(self._seats, [(name, seat) for seat, name in enumerate(record.players)], cursor.seat)
@@ -256,8 +245,7 @@ class Replay(Viewer):
     def _show_buttons(self) -> None:
         cursor = self._cursor
         if self._guest:
-            for row in self._controls.rows:
-                row.show([])
+            self._controls.hide_buttons()
             self._tools.show([Action("return", "← Back to the replay", self._come_back)])
             return
 
@@ -276,7 +264,7 @@ class Replay(Viewer):
         over = over and cursor.move >= len(cursor.played.events)
         label = "Play from here"
         if cursor.record.known_seat is not None:
-            view = cursor.views[min(cursor.move, len(cursor.played.events))]
+            view = cursor.views[cursor.made]
             label, over = f"{label}, on imagined cards", not view.decision or cards_left_out(view)
         plays = [Action("play", label, self._play_on, "p", enabled=not over)]
         if (found := cursor.judgements.get(cursor.move)) and found.verdict not in SOUND:

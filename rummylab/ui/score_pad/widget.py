@@ -23,11 +23,8 @@ from rummylab.ui.shell import Gesture, Notice, Painter, Shell, offer, script, st
 if TYPE_CHECKING:
     import pandas as pd
 
-_TONES: dict[str, Tone] = {
-    "plain": "plain",
-    "good": "good",
-    "hint": "plain",
-}  # any other is an error's
+#: Any other tone is an error's.
+_TONES: dict[str, Tone] = {"plain": "plain", "good": "good", "hint": "plain"}
 
 
 def score_pad(
@@ -77,7 +74,7 @@ class ScorePad(Shell):
         self._task = self._next_hand
         self._drafts: dict[object, Entry] = {}  # typing that waits while something else is done
         self._handed_back: Entry | None = None  # what Undo last put in the boxes
-        self._moment = 0  # it rises whenever the boxes are filled afresh
+        self._moment = 0  # it rises whenever the boxes are refilled
         self._pressed: Gesture | None = None  # a press whose typing has yet to arrive
         self._said: list[Notice] = []
         self._named_here = False  # then the cell, run again, would not find the file

@@ -52,6 +52,10 @@ class Controls:
         self.rows.append(ButtonRow(self, *classes))
         return self.rows[-1]
 
+    def hide_buttons(self) -> None:
+        for row in self.rows:
+            row.show([])
+
     def section(self, name: str) -> Controls:
         """Controls for a part that comes and goes. They replace any earlier ones of this `name`."""
         if earlier := self._sections.get(name):

@@ -47,7 +47,7 @@ class Bookmark:
             not_buying=dict(turns.not_buying),
             will_draw=turns.will_draw,
             automatic=sorted(turns.automatic),
-            moves=_moves(turns),
+            moves=turns.game.record.moves,
         )
         if mark != self._kept:
             # The log has the same trouble with the disk, and reports it.
@@ -63,10 +63,10 @@ class Bookmark:
             mark = msgspec.json.decode(self._path.read_bytes(), type=_Mark)
             if mark.match != (turns.game.seed, turns.game.record.number):
                 return
-            if mark.moves > _moves(turns):
+            if mark.moves > turns.game.record.moves:
                 turns.trouble = (
                     f"This game was left at move {mark.moves}, but its file ends at move "
-                    f"{_moves(turns)}. An older copy may have been saved over it."
+                    f"{turns.game.record.moves}. An older copy may have been saved over it."
                 )
             if mark.hand != _hand(turns):
                 return
@@ -82,7 +82,3 @@ class Bookmark:
 
 def _hand(turns: Turns) -> tuple[int, int]:
     return len(turns.game.record.hands), len(turns.game.results)
-
-
-def _moves(turns: Turns) -> int:
-    return sum(len(hand.events) for hand in turns.game.record.hands)

@@ -139,7 +139,7 @@ def go_down(view: View, held: HeldHand) -> Intent:
 
 
 def _lay_downs(view: View, groups: Groups, chosen: Sequence[Card]) -> Iterator[Groups]:
-    """Each legal choice among the groups that holds the chosen cards, the dearest first."""
+    """Each legal choice among the groups that holds the chosen cards, the most points first."""
     sizes = [len(view.contract.parts)] if view.contract else range(1, len(groups) + 1)
     ways = {way: Move("meld", groups=way).cards for n in sizes for way in combinations(groups, n)}
     for way in sorted(ways, key=lambda way: -view.rules.value(ways[way])):
@@ -189,13 +189,13 @@ def _could_be_laid(view: View, groups: tuple[Group, ...]) -> bool:
         if view.contract:
             melds = meet_contract(named, view.contract, view.rules)
         else:
-            melds = tuple(_dearest(group, view.rules) for group in named)
+            melds = tuple(_best_reading(group, view.rules) for group in named)
     except IllegalMove:
         return False
     return bool(view.check(Move("meld", groups=tuple(meld.group for meld in melds))))
 
 
-def _dearest(group: Group, rules: Rules) -> Meld:
+def _best_reading(group: Group, rules: Rules) -> Meld:
     """The reading that does most for an opening."""
     return max(ways_to_lay(group, rules), key=lambda way: worth([way], rules))
 
@@ -287,10 +287,10 @@ def _displaced(view: View, way: Move) -> Card | None:
 def _set_aside(view: View, held: HeldHand, number: int) -> None:
     """A defence is one move, in which loose cards are laid off. So these become loose."""
     loose = as_grouped(held.split(selected=False), view.rules).leftover
-    after = arrange(
+    best = arrange(
         [*held.chosen, *loose], view.rules, table=melds_to_defend_on(view), new_melds=False
     )
-    if not set(held.chosen) <= {lay.card for lay in after.lay_offs}:
+    if not set(held.chosen) <= {lay.card for lay in best.lay_offs}:
         judge(view, _onto(held.chosen, number)._replace(action="defend"))
     for card_id in sorted(held.selected):
         held.place([card_id], held.ids[-1], after=True, apart=True)

@@ -14,13 +14,12 @@ from rummylab.engine.moves import CALL, DRAW, DROP, PASS, REJOIN, Move
 from rummylab.engine.options import endings, legal
 from rummylab.engine.referee import judge
 from rummylab.engine.view import View
-from rummylab.errors import IllegalMove
+from rummylab.errors import IllegalMove, counted
 from rummylab.melds.groups import readings
 from rummylab.melds.laying import lay_offs
 from rummylab.melds.meld import Group
 from rummylab.optimiser import cards_missing
 from rummylab.rules.settings import UNLIMITED
-from rummylab.ui.board.hand_scene import counted
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.narration import card_words, order_words
 from rummylab.ui.board.result_scene import result_scene

@@ -47,7 +47,7 @@ def open_game(
         goes_on = records and records[-1] != new_game.record
         return Game.from_record(records[-1]) if goes_on else new_game
 
-    return keep(file, to_save, Seats(played_by, _moves_in(new_game.record)), report)
+    return keep(file, to_save, Seats(played_by, new_game.record.moves), report)
 
 
 def _check_it_is_among(
@@ -82,10 +82,6 @@ def _begins(saved: Record, seats: Seats, new: Record) -> bool:
     if new == fresh:
         # Any ordinary deal will do: the same seed may shuffle otherwise in a later Python.
         return first.position.phase == "deal" and first.before == fresh.hands[0].before
-    if seats.moves_given == _moves_in(new) > 0:  # the player may since have undone those moves
+    if seats.moves_given == new.moves > 0:  # the player may since have undone those moves
         return (first.before, first.position) == (new.hands[0].before, new.hands[0].position)
     return goes_on_from(saved, new)
-
-
-def _moves_in(record: Record) -> int:
-    return sum(len(hand.events) for hand in record.hands)

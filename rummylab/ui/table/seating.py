@@ -24,15 +24,12 @@ def new_game(
     rules: Rules, players: People, bots: Opponents, seed: int | None
 ) -> tuple[Game, dict[int, Bot]]:
     """A match with the people in the first seats, and its bots by seat."""
-    size = None
     if isinstance(players, str | Iterable | None):
-        people = _names(DEFAULT_NAME if players is None else players)
+        people, size = _names(DEFAULT_NAME if players is None else players), None
+        spare = max(rules.deal.min_players - len(people), int(bots is not None))
     else:
         people, size = [DEFAULT_NAME], len(read_players(players, rules))
-    if size is not None:
         spare = size - 1
-    else:
-        spare = max(rules.deal.min_players - len(people), int(bots is not None))
     opponents = _opponents(bots, spare)
     if size is not None and len(opponents) != spare:
         raise RummyError(
@@ -115,7 +112,7 @@ class Call(NamedTuple):
         people = tuple(name for name, bot in sitters.items() if bot is None)
         given = {name: bot for name, bot in sitters.items() if bot is not None}
         # Who began a game that came with its moves made is only a guess, until someone is named.
-        guessed = players is None and any(hand.events for hand in game.record.hands)
+        guessed = players is None and game.record.moves > 0
         return cls(
             () if players is None else people,
             {} if bots is None else given,

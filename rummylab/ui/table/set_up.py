@@ -19,8 +19,9 @@ from rummylab.game import Game
 from rummylab.rules import SETTINGS, Rules
 from rummylab.rules.settings import UNLIMITED, OneOf
 from rummylab.rules.sheet.sources import SOURCES, house_sources
-from rummylab.rules.variants import RECIPES, VARIANTS, rules_of, variant
+from rummylab.rules.variants import variant
 from rummylab.ui.board.table_scene import aim_words, goal_words, house_words, recipe_words
+from rummylab.ui.board.widget import games_to_offer
 from rummylab.ui.drawing.cards import fan_html, text_html
 from rummylab.ui.shell import Action, Controls, offer, styled
 from rummylab.ui.table.seating import DEFAULT_BOT, seated
@@ -58,13 +59,7 @@ class SetUpPanel:
         self._controls, self._on_start, self._on_back = controls, on_start, on_back
         self._house: HouseRules | None = None  # built when asked for: it is a hundred widgets
         self._house_open = False
-        choices = {rules.title: rules for rules in map(rules_of, [*VARIANTS, *RECIPES])}
-        if game.rules not in choices.values():
-            title = game.rules.title
-            choices = {
-                f"{title} (house rules)" if title in choices else title: game.rules
-            } | choices
-        variants = ipywidgets.ToggleButtons(options=choices, value=game.rules)
+        variants = ipywidgets.ToggleButtons(options=games_to_offer(game.rules), value=game.rules)
         self._variant = controls.field(variants, self._choose_variant)
         sizes = ipywidgets.Dropdown(description="Seats", options=[len(game.players)])
         self._size = controls.field(sizes, _only_redraw)

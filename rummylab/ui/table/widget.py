@@ -23,9 +23,8 @@ from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.result_scene import sheet_scene
-from rummylab.ui.board.table_scene import house_words, recipe_words, without_hand
-from rummylab.ui.board.widget import BoardShell, arranging_actions, bar, notice_scenes
-from rummylab.ui.drawing.cards import text_html
+from rummylab.ui.board.table_scene import recipe_words, without_hand
+from rummylab.ui.board.widget import BoardShell, arranging_actions, bar, notice_scenes, title_html
 from rummylab.ui.drawing.views import result_html, view_html
 from rummylab.ui.lesson_folder import lesson_game_file
 from rummylab.ui.shell import Action, Gesture, Notice, Scene, Shell, styled
@@ -287,10 +286,8 @@ class Table(BoardShell):
         return Question(text, [("Yes, new game", self._set_up)], warning=True)
 
     def _set_up(self, seed: int | None = None) -> None:
-        controls, back = (
-            self._controls.section("set-up"),
-            self._leave_set_up if self._dealt else None,
-        )
+        controls = self._controls.section("set-up")
+        back = self._leave_set_up if self._dealt else None
         self._panel = SetUpPanel(controls, self.game, self._turns.bots, seed, self.start, back)
 
     def _leave_set_up(self) -> None:
@@ -329,7 +326,7 @@ class Table(BoardShell):
 
     def _on_saving(self, _trouble: str | None) -> None:
         with self._changing():
-            pass  # the picture has the news
+            pass  # drawing again shows the trouble
 
     # Input
 
@@ -407,8 +404,7 @@ class Table(BoardShell):
 
     def _make_scene(self) -> Scene:
         if self._review:
-            for row in self._controls.rows:
-                row.show([])
+            self._controls.hide_buttons()
             self._title.value = f"Review of hand {self._turns.reviewing}"
             self._tools.show([Action("leave-review", "← Back to the table", self._leave_review)])
             return {"moment": self._prompter.moment}
@@ -419,8 +415,7 @@ class Table(BoardShell):
 
     def _set_up_scene(self, panel: SetUpPanel) -> Scene:
         self._title.value, self._above.children = "Set up a game", [panel.box]
-        for row in self._controls.rows:
-            row.show([])
+        self._controls.hide_buttons()
         panel.draw(self._notices.pop().text if self._notices else None)
         return {}
 
@@ -433,9 +428,7 @@ class Table(BoardShell):
         in_a_lesson = type(guide) is not Guide
         if "result" in scene and turns.reading and not scene["asking"] and not in_a_lesson:
             actions = [*actions, Action("review-hand", "Review", self._open_review, "v")]
-        house = house_words(rules)
-        small = f'<span class="rl-house">{text_html(house)}</span>' if house else ""
-        self._title.value = text_html(rules.title) + small
+        self._title.value = title_html(rules)
         if self._showing == "rules":
             self._rules.value = rules._repr_html_()
         self._above.children = [self._rules] if self._showing == "rules" else []

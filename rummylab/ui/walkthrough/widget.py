@@ -16,7 +16,7 @@ from rummylab.game import Game
 from rummylab.melds.groups import read_groups
 from rummylab.records.files import PathLike
 from rummylab.ui.board.narration import order_words
-from rummylab.ui.drawing.cards import text_html
+from rummylab.ui.drawing.cards import div, text_html
 from rummylab.ui.drawing.views import result_html, view_html
 from rummylab.ui.shell import Action, Notice, Scene, Shell
 from rummylab.ui.table.guide import Guide, RefusedMove
@@ -30,6 +30,11 @@ def walkthrough(source: Mapping[str, Any] | PathLike) -> Walkthrough:
     `source` is the path of a TOML file, or a dict with the same keys: see docs/teaching.md.
     """
     return Walkthrough(read_script(source))
+
+
+def still_html(heading: str, picture: str) -> str:
+    style = "border-left:4px solid #17724f;padding:4px 12px"
+    return div(div(heading) + picture, style)
 
 
 class Place(NamedTuple):
@@ -89,35 +94,19 @@ class Walkthrough(Shell):
     def _still(self) -> str:
         title, steps = self._script
         if self.step > 1 or self._guide.move:
-            return self._still_under_way()
-        tasks = "".join(f"<li>{text_html(step.task)}</li>" for step in steps)
-        views = [Game.from_record(step.start).view(step.seat) for step in steps]
-        pictured = next((view for view in views if view.hand), views[0])  # a cut has no cards
-        return (
-            '<div style="border-left:4px solid #17724f;padding:4px 12px">'
-            f"<div><b>Walkthrough: {text_html(title)}.</b> <i>Run this cell to play it.</i></div>"
-            f"{view_html(pictured)}<ol>{tasks}</ol></div>"
-        )
-
-    def _still_under_way(self) -> str:
-        title, steps = self._script
-        step = steps[self.step - 1]
-        where = "Finished." if self.finished else f"Task {self.step} of {len(steps)}."
-        return (
-            '<div style="border-left:4px solid #17724f;padding:4px 12px">'
-            f"<div><b>Walkthrough: {text_html(title)}.</b> {where}</div>"
-            f"{self._hand_picture(step)}"
-            f"<p>{text_html(step.done if self._guide.move else step.task)}</p></div>"
-        )
-
-    def _hand_picture(self, step: Step) -> str:
-        game = self.table.game
-        ended = len(game.results) > len(Game.from_record(step.start).results)
-        return (
-            result_html(game.results[-1], game.players)
-            if ended
-            else view_html(game.view(step.seat))
-        )
+            step, game = steps[self.step - 1], self.table.game
+            note = "Finished." if self.finished else f"Task {self.step} of {len(steps)}."
+            picture = view_html(game.view(step.seat))
+            if len(game.results) > len(Game.from_record(step.start).results):
+                picture = result_html(game.results[-1], game.players)
+            picture += f"<p>{text_html(step.done if self._guide.move else step.task)}</p>"
+        else:
+            note = "<i>Run this cell to play it.</i>"
+            views = [Game.from_record(step.start).view(step.seat) for step in steps]
+            pictured = next((view for view in views if view.hand), views[0])  # a cut has no cards
+            tasks = "".join(f"<li>{text_html(step.task)}</li>" for step in steps)
+            picture = f"{view_html(pictured)}<ol>{tasks}</ol>"
+        return still_html(f"<b>Walkthrough: {text_html(title)}.</b> {note}", picture)
 
     @property
     def _place(self) -> Place:
@@ -155,14 +144,24 @@ class Walkthrough(Shell):
         game = Game.from_record(step.start)
         # The guide makes every move for these seats.
         bots = {seat: BOTS["simple"] for seat in range(len(game.players)) if seat != step.seat}
-        steps = self._script.steps
-        self._guide = _StepGuide(self.table, steps, index, praise, self._begin, self._note_place)
-        self._guide.trouble = self._trouble
+        self._guide = self._new_guide(
+            self.table, self._script.steps, index, praise, self._begin, self._note_place
+        )
+        self._guide.trouble, self._guide.last_actions = self._trouble, self._last_actions
         self.table.lead(game, bots, self._guide, groups)
 
+    def _new_guide(self, *arguments: Any) -> StepGuide:
+        return StepGuide(*arguments)
 
-class _StepGuide(Guide):
+    def _last_actions(self) -> list[Action]:
+        """The buttons once the last step is done."""
+        return []
+
+
+class StepGuide(Guide):
     """One step: it lets only a right move through, plays the replies, and then goes on."""
+
+    last_actions: Callable[[], list[Action]]
 
     def __init__(
         self,
@@ -254,8 +253,10 @@ class _StepGuide(Guide):
             if len(own) > 1:  # the usual choice, in green, is often the wrong answer to a task
                 own = [action._replace(primary=False) for action in own]
             return [*own, Action("show-me", "Show me", self._show_me, "h")]
-        if not self.paused or self.finished:
+        if not self.paused:
             return []
+        if self.finished:
+            return self.last_actions()
         return [Action("next", "Next", partial(self._begin, self.index + 1), "n", True)]
 
     def tools(self, usual: list[Action]) -> list[Action]:
