@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from rummylab.cards import Card, Cards, without
 from rummylab.errors import whole_number
@@ -35,6 +35,8 @@ class DrawOutlook:
     rules: Rules
     contract: Contract | None = None
     upcard: Card | None = None  # the hand's first, where that sets the knock limit
+    #: Some cards' score with each draw. Shared, as two discards in either order leave the same.
+    with_draws: dict[bytes, list[int]] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def score(self) -> int:
@@ -53,12 +55,14 @@ class DrawOutlook:
     @cached_property
     def scores_after(self) -> Mapping[Card, int]:
         """For each unseen card, the least score after drawing it and making the best discard."""
-        draws = bytes(dict.fromkeys(self.unseen))
-        after = [self.score] * len(draws)  # if the draw itself is discarded
-        for kept in self._one_fewer if self.score and draws else ():
-            after = list(map(min, after, _scores_by_draw(kept, draws, self.rules, self.contract)))
-        scores = zip(dict.fromkeys(self.unseen), after, strict=True)
-        return {card: 0 if self._ends_the_hand(card) else score for card, score in scores}
+        draws, known = list(dict.fromkeys(self.unseen)), self.with_draws
+        hands = self._one_fewer if self.score else []
+        new, drawn = [hand for hand in hands if hand not in known], [bytes([c]) for c in draws]
+        found = _least_scores([hand + d for hand in new for d in drawn], self.rules, self.contract)
+        known.update({h: found[n * len(draws) : (n + 1) * len(draws)] for n, h in enumerate(new)})
+        # The draw itself may be discarded, which leaves the score as it is.
+        rows = zip(draws, [self.score] * len(draws), *(known[hand] for hand in hands), strict=True)
+        return {card: 0 if self._ends_the_hand(card) else min(after) for card, *after in rows}
 
     @property
     def expected(self) -> float:
@@ -85,7 +89,7 @@ class DrawOutlook:
         elif rules.finish.ending == "show" and self.missing:
             helpful = outs_for_a_show(cards, rules)
         else:
-            one_fewer = min(_least_scores(self._one_fewer or [b""], rules, contract))
+            one_fewer = min(_least_scores(self._one_fewer, rules, contract), default=0)
             helpful = {
                 card
                 for card, score in self.scores_after.items()
@@ -114,17 +118,11 @@ def outlooks_by_discard(
     upcard: Card | None = None,
 ) -> dict[Card, DrawOutlook]:
     """The outlook after each different discard from `cards`. `upcard` may set a knock limit."""
+    shared: dict[bytes, list[int]] = {}
     return {
-        card: DrawOutlook(without(cards, [card]), Cards(unseen), rules, contract, upcard)
+        card: DrawOutlook(without(cards, [card]), Cards(unseen), rules, contract, upcard, shared)
         for card in dict.fromkeys(in_order(cards))
     }
-
-
-@lru_cache(maxsize=512)  # two discards leave the same cards in either order
-def _scores_by_draw(
-    kept: bytes, draws: bytes, rules: Rules, contract: Contract | None
-) -> list[int]:
-    return _least_scores([kept + draws[n : n + 1] for n in range(len(draws))], rules, contract)
 
 
 def _least_scores(hands: list[bytes], rules: Rules, contract: Contract | None) -> list[int]:
@@ -133,7 +131,7 @@ def _least_scores(hands: list[bytes], rules: Rules, contract: Contract | None) -
 
     from rummylab.optimiser.compiled import search_for
 
-    size, scores = len(hands[0]), np.empty(len(hands), np.int64)
+    size, scores = len(hands[0]) if hands else 0, np.empty(len(hands), np.int64)
     rows = np.frombuffer(bytearray().join(hands), np.uint8).reshape(len(hands), size)
     search_for(rules, contract, size).fill(rows, scores)
     return list(scores.tolist())
