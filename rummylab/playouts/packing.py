@@ -194,8 +194,12 @@ def write_standings(game: Any, rules: Rules, before: Standings, packs: int) -> N
         game["part_is_run"][seat, : len(parts)] = [part.kind == "run" for part in parts]
 
 
-def write_view(game: Any, view: Knowledge, unknown: Unknowns) -> None:
-    """Write a hand in play as one seat knows it. The other hands hold only their known cards."""
+def write_view(game: Any, view: Knowledge, unknown: Unknowns, by_sight: bool = False) -> None:
+    """Write a hand in play as one seat knows it. The other hands hold only their known cards.
+
+    With `by_sight`, the policy is told only of cards that were seen to be picked up, as it is in
+    a playout, and not of those that can be worked out from a reshuffle or a gift.
+    """
     seats, start = len(view.players), view.start.position
     if view.rules.open_rank is not None:
         turns.make_wild(game, view.rules.open_rank)
@@ -220,9 +224,8 @@ def write_view(game: Any, view: Knowledge, unknown: Unknowns) -> None:
     game["turn_limit"], game["late"] = game["turn_limit"] + late, late
     picked_up = _write_history(game, view, late)
     for seat, cards in enumerate(unknown.known):
-        # In a playout the policy does not learn a turned pile by heart, so nor may it here.
-        by_sight = seat == view.seat or unknown.stock is not None
-        public = Counter(cards) & picked_up[seat] if by_sight else Counter(cards)
+        seen_only = by_sight or seat == view.seat or unknown.stock is not None
+        public = Counter(cards) & picked_up[seat] if seen_only else Counter(cards)
         write_cards(game, seat, cards, view.rules)
         for card, copies in public.items():
             game["known_copies"][seat, card] = copies
@@ -280,27 +283,27 @@ def _write_history(game: Any, view: Knowledge, late: int) -> list[Counter[Card]]
     thrown, throwing, lowest, patience = ([first] * seats for first in (0, 80, 10, 0))
     top, picked_up = start.discards[-1:], [Counter[Card]() for _ in range(seats)]
     first_played, drawn, last_turn = dict.fromkeys(start.owners, 0), [0] * seats, 0
-    for turn, seat, move, cards, _, _ in view.history:
+    for event in view.history:
+        turn, seat, action = event.turn, event.seat, event.move.action
         # A turn opens with the offer of the discard, and the upcard may go all round the table.
-        offered = turn != last_turn or (view.rules.draw.offer_upcard and turn == 1)
-        action, last_turn = move.action, turn
-        if action == "discard" or (action == "show" and len(cards) == 1):
-            top, throwing[seat] = cards, (throwing[seat] + 10 * values[cards[0]]) // 2
-            thrown[seat] |= 1 << cards[0]
-            lowest[seat] = min(lowest[seat], values[cards[0]])
-            patience[seat] += max(HASTY_DISCARD - (turn + late) // 2 - values[cards[0]], 0)
-        elif action == "draw" or (action == "pass" and offered):
+        offered, last_turn = turn != last_turn or (view.rules.draw.offer_upcard and turn == 1), turn
+        if action == "draw" or (action == "pass" and offered):
             thrown[seat] |= sum(1 << card for card in top)
-        elif action in ("meld", "lay", "swap"):
-            first_played.setdefault(seat, turn + late)
-        if action in ("take", "buy"):
-            top, drawn[seat] = (), cards[0]
-            picked_up[seat].update(cards[: 1 if action == "buy" else None])
-        elif action == "give":
-            picked_up[seat].clear()
-        elif action != "draw":
-            for card in cards:
-                picked_up[seat][card] -= picked_up[seat][card] > 0
+        for source, target, cards in event.transfers:
+            if target == seat and source in ("discards", "table"):
+                picked_up[seat].update(cards)
+            elif source == seat:  # a gift goes face down, so it could be any card that was seen
+                picked_up[seat] -= picked_up[seat] if action == "give" else Counter(cards)
+            if (source, target) == ("discards", seat):
+                top, drawn[seat] = (), cards[0]
+            elif (source, target) == (seat, "table"):
+                first_played.setdefault(seat, turn + late)
+            elif (source, target) == (seat, "discards"):
+                top, value = cards, values[cards[0]]
+                thrown[seat] |= 1 << cards[0]
+                throwing[seat] = (throwing[seat] + 10 * value) // 2
+                lowest[seat] = min(lowest[seat], value)
+                patience[seat] += max(HASTY_DISCARD - (turn + late) // 2 - value, 0)
     game["thrown"][:seats], game["throwing"][:seats] = thrown, throwing
     game["lowest_thrown"][:seats], game["patience"][:seats] = lowest, patience
     game["last_drawn"] = drawn[:2]

@@ -73,10 +73,10 @@ def _before_the_deal(rules: Rules, before: Standings, packs: int) -> Any:
     return _MEMORY.words[:_START_WORDS].copy()
 
 
-def _load_view(view: Knowledge, unknown: imagining.Unknowns) -> Any:
+def _load_view(view: Knowledge, unknown: imagining.Unknowns, by_sight: bool = False) -> Any:
     start = view.start
     _MEMORY.words[:_START_WORDS] = _before_the_deal(start.rules, start.before, view.packs)
-    packing.write_view(_MEMORY.game, view, unknown)
+    packing.write_view(_MEMORY.game, view, unknown, by_sight)
     return _MEMORY.game
 
 
@@ -84,7 +84,7 @@ def policy_move(view: Knowledge) -> Move | None:
     """What the policy would do, if it has a move. The referee has yet to see it."""
     if not in_reach(view):
         return None
-    game = _load_view(view, imagining.unknowns(view))
+    game = _load_view(view, imagining.unknowns(view), by_sight=True)
     game["count"][: len(view.counts)] = view.counts  # with no world, the others hold too few
     _run(view.start.rules, Task.DECIDE, 0, 0, np.zeros((1, 1, RESULT_SIZE), np.int32))
     return to_move(game["plan"][: game["steps"]].tolist(), view) if game["steps"] else None

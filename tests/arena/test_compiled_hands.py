@@ -39,7 +39,9 @@ def check(rules, bots, seed, hands):
     log = rl.simulate(rules, bots, hands=hands, seed=seed)
     before, record = repr(log), log.records[0]
     expected = move_by_move(rules, bots, record.players, seed, len(record.hands))
-    assert repr(record.hands) == repr(expected)  # a tuple equals Cards, but prints otherwise
+    for hand, engines in zip(record.hands, expected, strict=True):
+        assert list(map(repr, hand.events)) == list(map(repr, engines.events))
+        assert hand == engines
     assert Match.resume(record).record == record
     assert before == repr(rl.Log(log.records))
     return record
@@ -73,8 +75,7 @@ def test_a_pool_goes_on_through_rejoins_and_empty_seats():
 
 
 def test_a_reshuffle_is_the_engines_own(routes):
-    rules = rl.variant("indian", packs=1, pool_limit=500, turn_limit=60)
-    record = check(rules, ["simple"] * 3, 1, 4)
+    record = check(rl.variant("twelve-step", packs=1, max_players=3), ["expert"] * 3, 1, 12)
     assert sum(bool(event.luck) for hand in record.hands for event in hand.events) > 2
     assert not routes[False]
 

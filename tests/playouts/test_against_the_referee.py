@@ -95,15 +95,9 @@ def test_a_call_of_rummy_and_its_gifts_replay_to_the_same_score():
 
 
 def same_moves(record, bot):
-    """For each move of a replayed playout, whether the bot makes it too.
-
-    It stops at a gift or a shuffle. From then on a bot, which has the whole history, knows more
-    than a playout does.
-    """
+    """For each move of a replayed playout, whether the bot makes it too."""
     again = Match.resume(record, 1, 0)
     for event in record.hands[0].events:
-        if event.move.action == "give" or isinstance(event.luck, tuple):
-            return
         own = bot(again.hand.view(event.seat))
         yield own.action == event.move.action and set(own.cards) <= set(event.move.cards)
         again.replay(event.move, event.luck)
