@@ -1,9 +1,8 @@
 // The pack from which cards are named, the cards named so far, and a box to type in.
-import { h, painter } from "../shell/painter.js";
+import { focusBoard, h, painter } from "../shell/painter.js";
+import { RANKS, SUIT_ROWS } from "../board/static/cards.js";
 import { withSuits } from "../board/static/seats.js";
 
-const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
-const SUIT_ROWS = [3, 2, 0, 1]; // as in a sorted hand, so that the colours alternate
 const JOKER = 52;
 
 function cellNode(n) {
@@ -13,12 +12,11 @@ function cellNode(n) {
 }
 
 function start(feed) {
-  // The cells last, and only their looks change, so no click falls between two paintings.
+  // The cells are made once and only restyled, so no click falls between two paintings.
   const cells = [...SUIT_ROWS.flatMap((suit) => RANKS.map((_, rank) => 13 * suit + rank)), JOKER].map(cellNode);
   const [grid, tray] = [h(".picks", { role: "group", "aria-label": "The pack" }, cells), h(".tray")];
   const box = h("input.field", { type: "text", "aria-label": "Type cards or a move", spellcheck: "false", autocomplete: "off", autocapitalize: "off" });
   const root = h(".side", {}, tray, grid, box);
-  const board = () => root.closest(".rl-frame")?.querySelector(".rl-board");
   let was = feed.get("scene");
 
   function paint() {
@@ -45,17 +43,13 @@ function start(feed) {
     was = scene;
   }
 
-  root.addEventListener("mousedown", (event) => {
-    if (event.target === box) return;
-    event.preventDefault(); // otherwise JupyterLab takes the focus for its cell
-    board()?.focus({ preventScroll: true });
-  });
+  root.addEventListener("mousedown", (event) => event.target === box || focusBoard(root, event));
   grid.addEventListener("click", ({ target }) => {
     const cell = target.closest("[data-n]");
     if (cell) feed.send({ do: "pick", n: Number(cell.dataset.n) });
   });
   box.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") board()?.focus({ preventScroll: true });
+    if (event.key === "Escape") focusBoard(root);
     if (event.key !== "Enter" || event.isComposing) return;
     event.stopPropagation();
     feed.send(box.value.trim() ? { do: "type", text: box.value } : { do: "key", key: "enter" });

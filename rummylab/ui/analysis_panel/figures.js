@@ -1,9 +1,8 @@
 // The lead, the moves with their bars, and a map of each other seat's likely cards.
-import { h, painter } from "../shell/painter.js";
+import { focusBoard, h, painter } from "../shell/painter.js";
+import { RANKS, SUIT_ROWS } from "../board/static/cards.js";
 import { withSuits } from "../board/static/seats.js";
 
-const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
-const SUIT_ROWS = [3, 2, 0, 1]; // as in a sorted hand, so that the colours alternate
 const LEAD = "The lead: how many points better than the others this seat does in this hand, on average, with its 95% interval";
 
 function standingNode({ standing, over }) {
@@ -119,8 +118,7 @@ function start(feed) {
   // A repaint between press and release would swallow a click, so the mouse acts on the press.
   root.addEventListener("mousedown", (event) => {
     if (event.button || event.target.matches(".rl-weighed-list")) return; // its scroll bar
-    event.preventDefault(); // otherwise JupyterLab takes the focus for its cell
-    root.closest(".rl-frame")?.querySelector(".rl-board")?.focus({ preventScroll: true });
+    focusBoard(root, event);
     if (event.detail < 2) press(event.target);
   });
   root.addEventListener("click", ({ target, detail }) => detail || press(target));

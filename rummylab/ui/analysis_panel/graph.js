@@ -1,12 +1,5 @@
 // The lead through a hand. A click goes to the nearest move.
-import { h, painter } from "../shell/painter.js";
-
-function drawn(name, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
-  node.append(...children);
-  return node;
-}
+import { focusBoard, h, painter, svg } from "../shell/painter.js";
 
 /** A round number of points that holds the graph. A hand's real result may lie beyond it. */
 function reachOf(points) {
@@ -28,15 +21,15 @@ function start(feed) {
     const line = (key, some = points) => some.map((p) => `${x(p.move)},${y(p[key])}`).join(" ");
     const area = points.length ? `${x(points[0].move)},50 ${line("lead")} ${x(points.at(-1).move)},50` : "";
     const half = (top, name) =>
-      drawn("svg", { y: top, height: 50, width: 100, viewBox: `0 ${top} 100 50` }, drawn("polygon", { class: name, points: area }));
-    const chart = drawn(
+      svg("svg", { y: top, height: 50, width: 100, viewBox: `0 ${top} 100 50` }, svg("polygon", { class: name, points: area }));
+    const chart = svg(
       "svg",
       { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": points.map((p) => p.words).join(". ") },
       half(0, "rl-ahead"),
-      half(50, "rl-astern"),
-      drawn("polygon", { class: "rl-band", points: `${line("high")} ${line("low", [...points].reverse())}` }),
-      drawn("polyline", { class: "rl-level", points: "0,50 100,50" }),
-      drawn("polyline", { class: "rl-course", points: line("lead") }),
+      half(50, "rl-trailing"),
+      svg("polygon", { class: "rl-band", points: `${line("high")} ${line("low", [...points].reverse())}` }),
+      svg("polyline", { class: "rl-level", points: "0,50 100,50" }),
+      svg("polyline", { class: "rl-course", points: line("lead") }),
     );
     const dots = points.map((p) =>
       h("i.dot", { "data-verdict": p.verdict, style: `left:${x(p.move)}%;top:${y(p.lead)}%` }),
@@ -55,8 +48,7 @@ function start(feed) {
   plot.addEventListener("mousemove", (event) => (words.textContent = nearest(event)?.words ?? ""));
   plot.addEventListener("mouseleave", paint);
   plot.addEventListener("mousedown", (event) => {
-    event.preventDefault(); // otherwise JupyterLab takes the focus for its cell
-    root.closest(".rl-frame")?.querySelector(".rl-board")?.focus({ preventScroll: true });
+    focusBoard(root, event);
     if (!event.button && nearest(event)) feed.send({ do: "go", move: nearest(event).move });
   });
   return { root, paint };

@@ -1,9 +1,8 @@
 // Under the hand: the best arrangement, the map of the pack, and the table of discards.
 import { h, painter } from "../shell/painter.js";
-import { captionNode, cardNode } from "../board/static/cards.js";
+import { groupsNode, SUIT_ROWS } from "../board/static/cards.js";
 import { withSuits } from "../board/static/seats.js";
 
-const SUIT_ROWS = [3, 2, 0, 1]; // as in a sorted hand, so that the colours alternate
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -13, ArrowDown: 13 };
 const COLUMNS = {
   score: ["Score", "The least score of the cards that are kept"],
@@ -24,13 +23,8 @@ function switchNode(words, action, current, choices) {
 }
 
 function bestNode({ title, groups, advice }) {
-  const nodes = groups.map((group) => {
-    const spoken = group.cards.map((card) => card.name).join(", ");
-    const cards = group.cards.map((card) => cardNode(card, { is: { moved: card.moved } }));
-    return h(".group", {}, h(".fan", { role: "img", "aria-label": spoken }, cards), captionNode(group));
-  });
   const lines = advice.map((line) => h("div", {}, withSuits(line)));
-  return h(".optimum", {}, h(".groups", {}, nodes), h(".to-move", {}, h(".side-title", {}, title), lines));
+  return h(".optimum", {}, groupsNode(groups), h(".to-move", {}, h(".side-title", {}, title), lines));
 }
 
 function cellNode({ n, name, rank, wild, held, seen, left, after }, cursor) {

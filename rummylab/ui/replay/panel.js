@@ -1,5 +1,5 @@
 // The list of moves beside a replay's board, and the keys that step through it.
-import { h, painter } from "../shell/painter.js";
+import { focusBoard, h, painter } from "../shell/painter.js";
 import { withSuits } from "../board/static/seats.js";
 
 const STEP_KEYS = { ArrowLeft: "←", ArrowUp: "←", ArrowRight: "→", ArrowDown: "→", Home: "home", End: "end" };
@@ -29,7 +29,6 @@ function listNodes({ title, tally = [], rows = [] }) {
 function start(feed) {
   const root = h(".side");
   const frame = () => root.closest(".rl-frame");
-  const focusBoard = (within) => within?.querySelector(".rl-board")?.focus({ preventScroll: true });
   let away = feed.get("scene").away;
   let listed;
 
@@ -45,7 +44,8 @@ function start(feed) {
   /** The board that takes over gets the keys, once it has been drawn. */
   function handOver(tries = 100) {
     const next = away ? frame()?.nextElementSibling : frame();
-    if (next?.querySelector(".rl-board")?.offsetParent) focusBoard(next);
+    const board = next?.querySelector(".rl-board");
+    if (board?.offsetParent) board.focus({ preventScroll: true });
     else if (tries) setTimeout(handOver, 50, tries - 1);
   }
 
@@ -73,8 +73,7 @@ function start(feed) {
 
   root.addEventListener("mousedown", (event) => {
     if (event.target.matches(".rl-stops")) return; // its scroll bar
-    event.preventDefault(); // otherwise JupyterLab takes the focus for its cell
-    focusBoard(frame());
+    focusBoard(root, event);
     if (!event.button) go(event.target); // by the release, a new verdict may have redrawn the list
   });
   root.addEventListener("click", ({ target, detail }) => detail || go(target));

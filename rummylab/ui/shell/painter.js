@@ -16,6 +16,19 @@ export function h(tag, attributes = {}, ...children) {
   return node;
 }
 
+export function svg(name, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  node.append(...children);
+  return node;
+}
+
+/** Gives the keys to the board in the same frame as `node`. */
+export function focusBoard(node, press) {
+  press?.preventDefault(); // otherwise JupyterLab takes the focus for its cell
+  node.closest(".rl-frame")?.querySelector(".rl-board")?.focus({ preventScroll: true });
+}
+
 /**
  * An anywidget module for painter.py. `start(feed)` makes one view, and returns its `root`, the
  * `paint` to call whenever the feed changes and, if it has anything to tidy away, a `stop`.

@@ -1,15 +1,11 @@
 // Cards and fans.
-import { h } from "../../shell/painter.js";
+import { h, svg } from "../../shell/painter.js";
 
-function artwork(number) {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  const use = document.createElementNS(svg.namespaceURI, "use");
-  svg.setAttribute("viewBox", "0 0 70 98");
-  svg.setAttribute("aria-hidden", "true");
-  use.setAttribute("href", `#rl-card-${number}`);
-  svg.append(use);
-  return svg;
-}
+export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+export const SUIT_ROWS = [3, 2, 0, 1]; // as in a sorted hand, so that the colours alternate
+
+const artwork = (number) =>
+  svg("svg", { viewBox: "0 0 70 98", "aria-hidden": "true" }, svg("use", { href: `#rl-card-${number}` }));
 
 function wildTag({ tag, suit }) {
   const lines = suit >= 0 ? [tag.slice(0, -1), `${tag.slice(-1)}\ufe0e`] : [tag];
@@ -29,12 +25,17 @@ const spoken = (cards) => cards.map((card) => card.name).join(", ");
 
 export function fanNode(cards, label = "") {
   const attributes = { role: "img", "aria-label": label + spoken(cards) };
-  return h(".fan", attributes, cards.map((card) => cardNode(card)));
+  return h(".fan", attributes, cards.map((card) => cardNode(card, { is: { moved: card.moved } })));
 }
 
 export function backsNode(count) {
   const backs = Array.from({ length: count }, () => cardNode(null));
   return h(".fan.backs", { "aria-hidden": "true" }, backs);
+}
+
+export function groupsNode(groups) {
+  const nodes = groups.map((group) => h(".group", {}, fanNode(group.cards), captionNode(group)));
+  return h(".groups", {}, nodes);
 }
 
 export function captionNode({ caption, note, tone }, attributes = {}) {

@@ -1,11 +1,6 @@
 // The end of a hand, and the score sheet.
 import { h } from "../../shell/painter.js";
-import { captionNode, fanNode, signed } from "./cards.js";
-
-function groupsNode(groups) {
-  const nodes = groups.map((group) => h(".group", {}, fanNode(group.cards), captionNode(group)));
-  return h(".groups", {}, nodes);
-}
+import { groupsNode, signed } from "./cards.js";
 
 function rowNode(row) {
   const item = ([label, points], kind = ".item") =>
