@@ -18,9 +18,10 @@ from rummylab.optimiser import (
     MAX_CARDS,
     cards_missing,
     least_score,
+    outlooks_by_discard,
     scores_by_discard,
 )
-from rummylab.optimiser.arranging import arrange
+from rummylab.optimiser.arranging import SharedSearch, arrange
 from rummylab.optimiser.distance.to_knock import cards_to_knock
 from rummylab.optimiser.search import Search
 from rummylab.optimiser.search.floors import POINT
@@ -128,29 +129,21 @@ def compare(name, question, hands, further, main):
     return slow / quick
 
 
-def by_main_search(hands, rules, table=()):
-    """The least score of each hand, from one search that they share."""
-    search = Search(goal_of(rules), rules, table)
-    return [search.cheapest(search.start(hand)) // POINT for hand in hands]
-
-
 def one_pack_gains(rng):
     gin = rl.VARIANTS["gin"]
     table = rl.optimise("Td Tc Th Js Qs Ks 4h 5h 6h", gin).melds
     pack = without(gin.pack(2), [card for meld in table for card in meld])
 
     def by_discard(hand):
-        scores = by_main_search([without(hand, [card]) for card in hand], gin)
-        return dict(zip(hand, scores, strict=True))
-
-    def score(hand):
-        return by_main_search([hand], gin)[0]
+        search = SharedSearch(gin)
+        return {card: search.least(without(hand, [card])) for card in hand}
 
     def defence(hand):
-        return by_main_search([hand], gin, table)[0]
+        search = Search(goal_of(gin), gin, table)
+        return search.cheapest(search.start(hand)) // POINT
 
     for question, size, further, main in [
-        ("A gin hand's score", 10, lambda h: least_score(h, gin), score),
+        ("A gin hand's score", 10, lambda h: least_score(h, gin), SharedSearch(gin).least),
         ("Its score after each discard", 11, lambda h: scores_by_discard(h, gin), by_discard),
         ("Its best defence", 10, lambda h: arrange(h, gin, None, table).score, defence),
     ]:
@@ -162,8 +155,20 @@ def large_hand_gains(rng):
     rules = rl.VARIANTS["500"]
     pack = rules.pack(5)
     least_score(pack[:55], rules)  # so that the import of numpy is not timed
+    draws = list(dict.fromkeys(pack))
+
+    def at_once(hand):
+        kept = outlooks_by_discard(hand, draws, rules)
+        return {card: list(kept[card].scores_after.values()) for card in kept}
+
+    def one_by_one(hand):
+        least = SharedSearch(rules).least
+        return {gone: [least((*without(hand, [gone]), c), 1) for c in draws] for gone in hand}
+
+    hands = [rng.sample(pack, 14) for _ in range(8)]
+    yield compare("search/every_draw.py", "Each discard and draw", hands, at_once, one_by_one)
     hands = [rng.sample(pack, 55) for _ in range(8)]
-    further, main = lambda h: least_score(h, rules), lambda h: by_main_search([h], rules)[0]
+    further, main = lambda h: least_score(h, rules), lambda h: SharedSearch(rules).least(h)
     yield compare("search/huge_hands.py", "The score of 55 cards", hands, further, main)
 
 
@@ -185,10 +190,9 @@ def distance_gain(name, question, rules, contract, missing, rng):
         enough = POINT * (1000 if contract else limit + 1)
         for new in range(3):
             for drawn in dict.fromkeys(combinations(sorted(without(pack, hand)), new)):
-                for gone in combinations(hand, 0 if contract else new):
-                    start = search.start([*without(hand, gone), *drawn])
-                    if search.cheapest(start, enough) < enough:
-                        return new
+                start = search.start([*hand, *drawn], 0 if contract else new)
+                if search.cheapest(start, enough) < enough:
+                    return new
         return None
 
     hands = [two_away() for _ in range(8)]

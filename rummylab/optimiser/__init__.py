@@ -40,7 +40,7 @@ from rummylab.optimiser.calls import (
 )
 from rummylab.optimiser.distance import cards_missing
 from rummylab.optimiser.explanation import Explanation, explain_groups
-from rummylab.optimiser.outs import DrawOutlook, outlooks_by_discard, unseen_cards
+from rummylab.optimiser.outs import DrawOutlook, outlook, outlooks_by_discard, unseen_cards
 
 __all__ = [
     "MAX_CARDS",
@@ -59,6 +59,7 @@ __all__ = [
     "least_score",
     "optimise",
     "optimize",
+    "outlook",
     "outlooks_by_discard",
     "read_hand",
     "read_rules",

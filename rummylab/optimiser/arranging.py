@@ -28,14 +28,7 @@ def least_score(cards: Sequence[Card], rules: Rules, contract: Contract | None =
         return quick
     if _is_huge(cards, goal_of(rules, contract), rules):
         return arrange(cards, rules).score
-    score = capped(rules.value(cards), rules)
-    if contract and cards_missing(cards, rules, contract):
-        return score
-    exempt = [pure_runs_only(rules)] if not contract and _pure_runs_count_alone(rules) else []
-    for goal in (goal_of(rules, contract), *exempt):
-        search = Search(goal, rules)
-        score = min(score, search.cheapest(search.start(cards), limit=score * POINT) // POINT)
-    return score
+    return SharedSearch(rules, contract).least(cards)
 
 
 def scores_by_discard(
@@ -44,7 +37,29 @@ def scores_by_discard(
     """The least score of what each discard from `cards` would leave."""
     if contract is None and (quick := one_pack.scores_by_discard(cards, rules)) is not None:
         return quick
-    return {card: least_score(without(cards, [card]), rules, contract) for card in cards}
+    search = SharedSearch(rules, contract)
+    return {card: search.least(without(cards, [card])) for card in dict.fromkeys(cards)}
+
+
+class SharedSearch:
+    """Scores many hands that are much alike, sharing the work between them."""
+
+    def __init__(self, rules: Rules, contract: Contract | None = None) -> None:
+        self.rules, self.contract = rules, contract
+        self.searches = [Search(goal_of(rules, contract), rules)]
+        if not contract and _pure_runs_count_alone(rules):
+            self.searches.append(Search(pure_runs_only(rules), rules))
+
+    def least(self, cards: Sequence[Card], discards: int = 0) -> int:
+        """The least score, after so many discards chosen at their best."""
+        rules = self.rules
+        score = sum(sorted([rules.values[card] for card in cards])[: len(cards) - discards])
+        score = capped(score, rules)
+        if not (self.contract and cards_missing(cards, rules, self.contract, discards=discards)):
+            for search in self.searches:
+                cost = search.cheapest(search.start(cards, discards), limit=score * POINT)
+                score = min(score, cost // POINT)
+        return score
 
 
 def _pure_runs_count_alone(rules: Rules) -> bool:

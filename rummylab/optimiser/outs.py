@@ -2,17 +2,24 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from rummylab.cards import Card, Cards, without
 from rummylab.errors import whole_number
-from rummylab.optimiser.arrangement import in_order
+from rummylab.optimiser.arrangement import capped, in_order
+from rummylab.optimiser.arranging import SharedSearch
 from rummylab.optimiser.distance import cards_missing
 from rummylab.optimiser.distance.to_knock import cards_to_knock
 from rummylab.optimiser.distance.to_show import outs_for_a_show
 from rummylab.rules import Rules
 from rummylab.rules.contracts import Contract
+
+#: The draws after so many discards are quickly searched one by one.
+FEW = 3
+#: With fewer cards than this, one search for every draw is always quick.
+LARGE_HAND = 16
 
 
 def unseen_cards(known: Sequence[Card], rules: Rules, players: int | None = None) -> Cards:
@@ -26,43 +33,112 @@ def unseen_cards(known: Sequence[Card], rules: Rules, players: int | None = None
     return in_order(without(rules.pack(players), known))
 
 
+class DrawScores(NamedTuple):
+    """The least scores of a hand that is about to draw."""
+
+    now: int
+    one_fewer: int  # without the card that it could best spare
+    after: dict[Card, int]  # for each draw, once the best discard is made
+
+
+class Prospects:
+    """Some cards and what they could draw: the work that the outlooks of their discards share."""
+
+    def __init__(
+        self, cards: Sequence[Card], unseen: Sequence[Card], rules: Rules, contract: Contract | None
+    ) -> None:
+        self.cards, self.unseen, self.rules, self.contract = cards, Cards(unseen), rules, contract
+        self.draws = list(dict.fromkeys(unseen))
+        self.search = SharedSearch(rules, contract)
+
+    def kept(self, discard: Card | None) -> Cards:
+        return without(self.cards, [discard] if discard else [])
+
+    def scores(self, discard: Card | None) -> DrawScores:
+        """The scores once this card has gone, or no card."""
+        kept, rules = self.kept(discard), self.rules
+        values = [rules.values[card] for card in kept]
+        total, dearest = sum(values), max(values, default=0)
+        unmelded = [total - dearest + rules.values[card] for card in self.draws]
+        most = capped(total, rules)
+        scores = [
+            points if points < most else most for points in (total, total - dearest, *unmelded)
+        ]
+        if not self.contract or cards_missing(kept, rules, self.contract) <= 1:
+            tables = self._tables
+            found = self._one_by_one(kept) if tables is None else tables[discard]
+            scores = list(map(min, scores, found))
+        return DrawScores(scores[0], scores[1], dict(zip(self.draws, scores[2:], strict=True)))
+
+    @cached_property
+    def _tables(self) -> dict[Card | None, list[int]] | None:
+        """For each discard, what `_one_by_one` would find. None if that is the quicker way."""
+        from rummylab.optimiser.search.every_draw import scores_by_draw  # numpy is slow to load
+
+        if (self.contract and self.contract.whole_hand) or self._melds_with_ease():
+            return None
+        goals = [search.goal for search in self.search.searches]
+        return scores_by_draw(self.cards, self.draws, goals, self.rules)
+
+    def _melds_with_ease(self) -> bool:
+        """Whether nearly any discard leaves no score, so that few draws need a search."""
+        if len(self.cards) < LARGE_HAND or self.search.least(self.cards, discards=1):
+            return False
+        return sum(self.search.least(self.kept(card)) > 0 for card in set(self.cards)) <= FEW
+
+    def _one_by_one(self, kept: Cards) -> list[int]:
+        least = self.search.least
+        now, one_fewer = least(kept), least(kept, 1) if kept else 0
+        after = [
+            0 if not now or self.ends_the_hand(kept, card) else least((*kept, card), 1)
+            for card in self.draws
+        ]
+        return [now, one_fewer, *after]
+
+    def ends_the_hand(self, kept: Cards, card: Card) -> bool:
+        """Whether the card completes a contract that takes the whole hand, with no discard."""
+        whole_hand = self.contract is not None and self.contract.whole_hand
+        return whole_hand and not cards_missing((*kept, card), self.rules, self.contract)
+
+
 @dataclass(frozen=True)
 class DrawOutlook:
     """A hand that is about to draw an unseen card. Each figure is worked out if asked."""
 
-    cards: Cards
-    unseen: Cards
-    rules: Rules
-    contract: Contract | None = None
+    prospects: Prospects
+    discard: Card | None = None  # which of their cards it has let go
     upcard: Card | None = None  # the hand's first, where that sets the knock limit
-    #: Some cards' score with each draw. Shared, as two discards in either order leave the same.
-    with_draws: dict[bytes, list[int]] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
+    def cards(self) -> Cards:
+        return self.prospects.kept(self.discard)
+
+    @property
+    def unseen(self) -> Cards:
+        return self.prospects.unseen
+
+    @cached_property
+    def _scores(self) -> DrawScores:
+        return self.prospects.scores(self.discard)
+
+    @property
     def score(self) -> int:
-        return _least_scores([bytes(self.cards)], self.rules, self.contract)[0]
+        return self._scores.now
 
     @cached_property
     def missing(self) -> int | None:
         """The cards short of a knock, a show or the contract, or None if there is no such aim."""
-        rules, contract = self.rules, self.contract
+        rules, contract = self.prospects.rules, self.prospects.contract
         if rules.finish.ending == "knock":
             return cards_to_knock(self.cards, self.unseen, rules.knock_limit(self.upcard), rules)
         if contract or rules.finish.ending == "show":
             return cards_missing(self.cards, rules, contract)
         return None
 
-    @cached_property
+    @property
     def scores_after(self) -> Mapping[Card, int]:
         """For each unseen card, the least score after drawing it and making the best discard."""
-        draws, known = list(dict.fromkeys(self.unseen)), self.with_draws
-        hands = self._one_fewer if self.score else []
-        new, drawn = [hand for hand in hands if hand not in known], [bytes([c]) for c in draws]
-        found = _least_scores([hand + d for hand in new for d in drawn], self.rules, self.contract)
-        known.update({h: found[n * len(draws) : (n + 1) * len(draws)] for n, h in enumerate(new)})
-        # The draw itself may be discarded, which leaves the score as it is.
-        rows = zip(draws, [self.score] * len(draws), *(known[hand] for hand in hands), strict=True)
-        return {card: 0 if self._ends_the_hand(card) else min(after) for card, *after in rows}
+        return self._scores.after
 
     @property
     def expected(self) -> float:
@@ -77,36 +153,34 @@ class DrawOutlook:
         Short of a show or a contract, an out leaves a card fewer missing. Otherwise it lowers the
         score by making or joining a meld, and not merely by being a low card.
         """
-        cards, rules, contract = self.cards, self.rules, self.contract
+        prospects, cards = self.prospects, self.cards
+        rules, contract = prospects.rules, prospects.contract
         if contract and (missing := self.missing):
             # A contract may need more cards than are held, and a buy brings no discard.
             discards = 1 if contract.whole_hand else 0
             helpful = {
                 card
-                for card in set(self.unseen)
+                for card in prospects.draws
                 if cards_missing((*cards, card), rules, contract, discards=discards) < missing
             }
         elif rules.finish.ending == "show" and self.missing:
             helpful = outs_for_a_show(cards, rules)
         else:
-            one_fewer = min(_least_scores(self._one_fewer, rules, contract), default=0)
+            now, one_fewer, after = self._scores
             helpful = {
                 card
-                for card, score in self.scores_after.items()
-                if score < min(self.score, one_fewer + rules.values[card])
-                or self._ends_the_hand(card)
+                for card, score in after.items()
+                if score < min(now, one_fewer + rules.values[card])
+                or prospects.ends_the_hand(cards, card)
             }
         return Cards(card for card in self.unseen if card in helpful)
 
-    @property
-    def _one_fewer(self) -> list[bytes]:
-        """The hand after each different discard."""
-        return [bytes(sorted(without(self.cards, [card]))) for card in set(self.cards)]
 
-    def _ends_the_hand(self, card: Card) -> bool:
-        """Whether the card completes a contract that takes the whole hand, with no discard."""
-        near = self.contract is not None and self.contract.whole_hand and self.missing in (0, 1)
-        return near and not cards_missing((*self.cards, card), self.rules, self.contract)
+def outlook(
+    cards: Sequence[Card], unseen: Sequence[Card], rules: Rules, contract: Contract | None = None
+) -> DrawOutlook:
+    """The outlook for `cards`, which are about to draw from `unseen`."""
+    return DrawOutlook(Prospects(cards, unseen, rules, contract))
 
 
 def outlooks_by_discard(
@@ -117,21 +191,6 @@ def outlooks_by_discard(
     *,
     upcard: Card | None = None,
 ) -> dict[Card, DrawOutlook]:
-    """The outlook after each different discard from `cards`. `upcard` may set a knock limit."""
-    shared: dict[bytes, list[int]] = {}
-    return {
-        card: DrawOutlook(without(cards, [card]), Cards(unseen), rules, contract, upcard, shared)
-        for card in dict.fromkeys(in_order(cards))
-    }
-
-
-def _least_scores(hands: list[bytes], rules: Rules, contract: Contract | None) -> list[int]:
-    """By the compiled search, for hands of one size with a byte for each card."""
-    import numpy as np  # late, as it is slow to load
-
-    from rummylab.optimiser.compiled import search_for
-
-    size, scores = len(hands[0]) if hands else 0, np.empty(len(hands), np.int64)
-    rows = np.frombuffer(bytearray().join(hands), np.uint8).reshape(len(hands), size)
-    search_for(rules, contract, size).fill(rows, scores)
-    return list(scores.tolist())
+    """The `outlook` after each different discard from `cards`. `upcard` may set a knock limit."""
+    prospects = Prospects(cards, unseen, rules, contract)
+    return {card: DrawOutlook(prospects, card, upcard) for card in dict.fromkeys(in_order(cards))}

@@ -19,6 +19,7 @@ ONE: tuple[Tally, ...] = tuple(16 ** _BY_DIGIT.index(card) for card in CARDS[:52
 #: `hand & SUIT[s]` is the hand's cards of one suit, and `hand & RANK[r]` those of one rank.
 SUIT = tuple(sum(15 * ONE[c] for c in _BY_DIGIT if c.suit == suit) for suit in range(4))
 RANK = tuple(sum(15 * ONE[c] for c in _BY_DIGIT if c.rank == rank) for rank in range(13))
+_UNITS = sum(ONE) + 16**52
 
 
 def tally(cards: Iterable[Card]) -> Tally:
@@ -27,6 +28,11 @@ def tally(cards: Iterable[Card]) -> Tally:
 
 def copies(hand: Tally, card: Card) -> int:
     return hand // ONE[card] & 15
+
+
+def holds(hand: Tally, cards: Tally) -> bool:
+    """Whether the hand has all these cards: subtracting must borrow from no card's neighbour."""
+    return not (hand ^ cards ^ (hand - cards)) & _UNITS
 
 
 def count_cards(hand: Tally) -> int:

@@ -7,6 +7,7 @@ import rummylab as rl
 from rummylab import optimiser
 from rummylab.cards import read_cards
 from rummylab.optimiser import MAX_CARDS, arrange, cards_missing, least_score, scores_by_discard
+from rummylab.optimiser.arranging import SharedSearch
 from tests.optimiser.random_hands import dense_pack, house_rules, with_small_contract
 
 
@@ -154,8 +155,12 @@ def test_choosing_the_discard_in_the_search_equals_trying_each(name):
         rules, contract = with_small_contract(rules, rng) if rules.contracts else (rules, None)
         cards = dense_pack(rules, rng)[: rng.randint(7, 14)]
         kept = [cards[:n] + cards[n + 1 :] for n in range(len(cards))]
-        each = {c: least_score(hand, rules, contract) for c, hand in zip(cards, kept, strict=True)}
+        best = min(least_score(hand, rules, contract) for hand in kept)
+        each = {
+            card: least_score(hand, rules, contract) for card, hand in zip(cards, kept, strict=True)
+        }
         assert scores_by_discard(cards, rules, contract) == each, seed
+        assert SharedSearch(rules, contract).least(cards, discards=1) == best, seed
         if rules.finish.ending == "show" or contract:
             fewest = min(cards_missing(hand, rules, contract) for hand in kept)
             assert cards_missing(cards, rules, contract, discards=1) == fewest, seed

@@ -1,12 +1,13 @@
-"""The figures for every discard and draw are those of trying each pair in turn."""
+"""The figures for every discard and draw at once are those of trying each pair in turn."""
 
-from collections import Counter
 from random import Random
 
 import pytest
 
-from rummylab.cards import CARDS, Cards, without
-from rummylab.optimiser import DrawOutlook, cards_missing, least_score, outlooks_by_discard
+from rummylab.cards import CARDS
+from rummylab.optimiser import cards_missing, least_score, outlook, outlooks_by_discard
+from rummylab.optimiser.arranging import SharedSearch
+from rummylab.optimiser.search import every_draw
 from rummylab.rules.variants import VARIANTS
 from tests.effort import EFFORT
 from tests.optimiser.random_hands import dense_pack, house_rules, with_small_contract
@@ -26,27 +27,36 @@ def outlooks(name, count):
         cards = [*pack[: rng.randint(0, 8)], *rng.sample(CARDS[:52], rng.randint(1, 3))]
         wilds = [card for card in CARDS if rules.wild[card]]
         unseen = [*pack[-8:], *rng.sample(CARDS[:52], 6), *wilds[-3:]]
-        packs = Counter(rules.pack(rules.deal.max_players))
-        cards = Cards((Counter(cards) & packs).elements())
-        unseen = Cards((Counter(unseen) & (packs - Counter(cards))).elements())
-        yield rules, contract, DrawOutlook(cards, unseen, rules, contract)
+        yield rules, contract, outlook(cards, unseen, rules, contract)
         for kept in outlooks_by_discard(cards, unseen, rules, contract).values():
             yield rules, contract, kept
 
 
-@pytest.mark.parametrize("name", ["gin", "500", "indian", "ten-step", "twelve-step", "liverpool"])
-def test_the_score_after_each_draw_is_the_least(name):
+def count_helpful_draws(name, count):
     helpful = 0
-    for rules, contract, kept in outlooks(name, 10):
-        case = kept.cards, contract, rules.settings
+    for rules, contract, kept in outlooks(name, count):
+        case, search = (
+            (kept.cards, kept.discard, contract, rules.settings),
+            SharedSearch(rules, contract),
+        )
         assert kept.score == least_score(kept.cards, rules, contract), case
         for card, score in kept.scores_after.items():
             hand = (*kept.cards, card)
             is_out = contract and contract.whole_hand and not cards_missing(hand, rules, contract)
-            least = min(least_score(without(hand, [gone]), rules, contract) for gone in hand)
-            assert score == (0 if is_out else least), (card, case)
+            assert score == (0 if is_out else search.least(hand, discards=1)), (card, case)
             helpful += score < kept.score
-    assert helpful > 50
+    return helpful
+
+
+@pytest.mark.parametrize("name", ["gin", "500", "indian", "ten-step", "twelve-step", "liverpool"])
+def test_the_score_after_each_draw_is_the_least(name):
+    assert count_helpful_draws(name, 25) > 100
+
+
+@pytest.mark.parametrize("name", ["indian", "twelve-step"])
+def test_a_hand_with_too_many_choices_for_one_search_has_the_same_scores(name, monkeypatch):
+    monkeypatch.setattr(every_draw, "MOST_STEPS", 0)
+    assert count_helpful_draws(name, 10) > 50
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ class Remainder(NamedTuple):
     wanted: Patterns  # the melds that must still be made
     table: tuple[int, ...]  # which of the table's melds may still be added to
     runs: frozenset[Span]  # the runs so far, if the rules forbid another to join them
+    discards: int  # how many cards are still to be thrown away
     wild_costs: tuple[int, ...]  # of the wild cards that could be left over, cheapest first
 
 
@@ -58,12 +59,12 @@ class Search:
         self.solved: dict[Remainder, tuple[int, Choice | None]] = {}  # least cost, first choice
         self.floors: dict[Remainder, int] = {}  # for those given up: what they must cost at least
 
-    def start(self, cards: Sequence[Card]) -> Remainder:
+    def start(self, cards: Sequence[Card], discards: int = 0) -> Remainder:
         """The remainder before any choice is made."""
         hand, wilds = split_wilds(cards, self.rules)
         table = tuple(range(len(self.table)))
         wild_costs = tuple(sorted(self.costs[card] for card in cards if self.rules.wild[card]))
-        return Remainder(hand, wilds, 0, self.goal.wanted, table, frozenset(), wild_costs)
+        return Remainder(hand, wilds, 0, self.goal.wanted, table, frozenset(), discards, wild_costs)
 
     def best_choices(self, cards: Sequence[Card]) -> list[Choice] | None:
         """The choices that make a cheapest arrangement, or None if the goal is out of reach."""
@@ -102,13 +103,14 @@ class Search:
 
     def cost_of_stopping(self, remainder: Remainder) -> int:
         """Once only wild cards remain, they go wherever there is room, and the cheapest count."""
-        if remainder.hand or remainder.wanted or remainder.table:
+        wilds = remainder.wilds - remainder.discards
+        if remainder.hand or remainder.wanted or remainder.table or wilds < 0:
             return IMPOSSIBLE
-        return sum(remainder.wild_costs[: max(0, remainder.wilds - remainder.room)])
+        return sum(remainder.wild_costs[: max(0, wilds - remainder.room)])
 
     def choices(self, remainder: Remainder) -> Iterator[Choice]:
         """Everything that could be done with the top card, the most promising first."""
-        hand, wilds, room, wanted, table, runs, wild_costs = remainder
+        hand, wilds, room, wanted, table, runs, discards, wild_costs = remainder
         if table and (closed := [n for n in table if not self.table[n].candidates(hand, wilds)]):
             # A meld on the table that no natural card can join is only room for wild ones.
             # Forgetting which meld it was lets more remainders turn out the same.
@@ -125,15 +127,19 @@ class Search:
         # ...or it is not.
         if card:
             hand -= ONE[card]
-            after = Remainder(hand, wilds, room, wanted, table, runs, wild_costs)
-            # A wild card that is not natural is still among the wild cards, and is paid for there.
-            yield Choice(0 if self.rules.wild[card] else self.costs[card], after)
+            after = Remainder(hand, wilds, room, wanted, table, runs, discards, wild_costs)
+            if self.rules.wild[card]:
+                yield Choice(0, after)  # it is not natural, but is still among the wild cards
+                return
+            if discards:
+                yield Choice(0, after._replace(discards=discards - 1))
+            yield Choice(self.costs[card], after)
 
     def after(
-        self, remainder: Remainder, candidate: Candidate, wanted: Patterns, onto: int | None
+        self, remainder: Remainder, candidate: Candidate, wanted: Patterns, onto: int | None = None
     ) -> Remainder:
         """What remains once the candidate is made, or is laid off `onto` a meld of the table."""
-        hand, wilds, room, _, table, runs, costs = remainder
+        hand, wilds, room, _, table, runs, discards, costs = remainder
         wilds -= candidate.wilds
         # Where all wild cards cost the same, it does not matter which are left.
         wilds_differ = costs and costs[0] != costs[-1]
@@ -144,16 +150,17 @@ class Search:
             wanted,
             table if onto is None else tuple(n for n in table if n != onto),
             runs | {candidate.span} if candidate.apart else runs,
+            discards,
             self.without_naturals(costs, candidate) if wilds_differ else costs[:wilds],
         )
 
     def fits(self, card: Card | None, remainder: Remainder) -> list[Fit]:
         """The new melds and lay-offs that hold the card. With no card, the melds of wild cards."""
-        hand, wilds, _, wanted, table, runs, _ = remainder
+        hand, wilds, _, wanted, table, runs, discards, _ = remainder
         goal, rules = self.goal, self.rules
         fits: list[Fit] = []
         for pattern, still_wanted in next_patterns(wanted, goal.extras):
-            if goal.whole_hand and not (still_wanted or table):
+            if goal.whole_hand and not (still_wanted or discards or table):
                 pattern = pattern._replace(takes_all=True)
             if card:
                 found = candidates_with(card, hand & pattern.near(card), wilds, pattern, rules)
@@ -161,8 +168,7 @@ class Search:
                 found = all_wild(wilds, pattern, rules)
             fits += [(candidate, still_wanted, None) for candidate in found]
         if runs:
-            corner = rules.turns_corner
-            fits = [f for f in fits if not any(runs_join(f[0].span, run, corner) for run in runs)]
+            fits = [fit for fit in fits if not self.joins_a_run(fit[0], remainder)]
         for n in table:
             # Only a tally that holds the top card can be as large as that card's own.
             found = self.table[n].candidates(hand, wilds)
@@ -173,6 +179,11 @@ class Search:
         elif not goal.whole_hand:  # melds are few, so fill them with the highest cards
             fits.sort(key=lambda fit: -plain_cost(fit[0].cards, rules))
         return fits
+
+    def joins_a_run(self, candidate: Candidate, remainder: Remainder) -> bool:
+        """Whether the candidate would lie end to end with a run that it must stay apart from."""
+        corner = self.rules.turns_corner
+        return any(runs_join(candidate.span, run, corner) for run in remainder.runs)
 
     def without_naturals(self, costs: tuple[int, ...], candidate: Candidate) -> tuple[int, ...]:
         """A wild card that is natural in a meld cannot be left over in place of a costlier one."""

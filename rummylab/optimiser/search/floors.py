@@ -37,11 +37,11 @@ def _cheapest_wild(rules: Rules) -> int:
 
 def floor_of(remainder: "Remainder", goal: Goal, rules: Rules) -> int:
     """A cost that the remainder cannot beat."""
-    hand, wilds, room, wanted, table, _, _ = remainder
+    hand, wilds, room, wanted, table, _, discards, _ = remainder
     if goal.extras or table:
         lacks_pure_run = wanted and wanted[0].pure and _saving(hand, wilds, wanted[0], rules) < 0
         return IMPOSSIBLE if lacks_pure_run else 0
-    if goal.whole_hand:
+    if goal.whole_hand and not discards:
         return 0 if _could_take_all(hand, wilds, room, wanted, rules) else IMPOSSIBLE
 
     # A contract: suppose that each meld had the whole hand to choose from.
@@ -54,7 +54,8 @@ def floor_of(remainder: "Remainder", goal: Goal, rules: Rules) -> int:
         cost += (wilds - room) * _cheapest_wild(rules)
     elif not rules.melds.wilds_may_outnumber:
         cost = max(0, cost) + max(0, wilds - room - count_cards(hand)) * _cheapest_wild(rules)
-    return max(0, cost)
+    cost = max(0, cost - discards * max(card_costs(rules)))
+    return IMPOSSIBLE if cost and goal.whole_hand else cost
 
 
 def _could_take_all(hand: Tally, wilds: int, room: int, wanted: Patterns, rules: Rules) -> bool:

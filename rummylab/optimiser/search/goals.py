@@ -39,6 +39,14 @@ class Goal(NamedTuple):
     extras: Patterns = ()  # and any number of these
     whole_hand: bool = False  # no card may be left over
 
+    def passing_cards(self) -> "Goal":
+        """The same goal, for a hand that has yet to lose a card that is not of its choosing."""
+        wanted, extras = (
+            tuple(pattern._replace(passes_cards=True) for pattern in patterns)
+            for patterns in (self.wanted, self.extras)
+        )
+        return Goal(wanted, extras, self.whole_hand)
+
 
 @lru_cache(maxsize=1024)
 def any_melds(rules: Rules, runs: int = 0, pure_runs: int = 0) -> Goal:
@@ -83,7 +91,7 @@ def largest(kind: Kind, rules: Rules) -> int:
 def next_patterns(wanted: Patterns, extras: Patterns) -> list[tuple[Pattern, Patterns]]:
     """The patterns that the next meld could fit, each with those that would still be wanted."""
     if not wanted:
-        return [(extra._replace(optional=True), ()) for extra in extras]
+        return [(extra._replace(optional=not extra.passes_cards), ()) for extra in extras]
     others = {pattern: wanted[:n] + wanted[n + 1 :] for n, pattern in enumerate(wanted)}
     return [*others.items(), *((extra, wanted) for extra in extras if extra not in wanted)]
 

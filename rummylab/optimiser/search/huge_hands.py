@@ -103,8 +103,7 @@ def _cheapest(cards: Sequence[Card], search: Search, discards: list[Placed]) -> 
 
 
 def _every_candidate(hand: Tally, wilds: int, search: Search) -> Iterator[Placed]:
-    for extra in search.goal.extras:
-        pattern = extra._replace(passes_cards=True)  # any card might be the one to discard
+    for pattern in search.goal.passing_cards().extras:
         yield from ((each, None) for each in all_wild(wilds, pattern, search.rules))
         left = hand
         for card in dict.fromkeys(cards_in(hand)):

@@ -8,7 +8,7 @@ from collections import Counter
 from rummylab.analysis.discards import ORDERS
 from rummylab.cards import CARDS, Card, labels, rank_label
 from rummylab.errors import counted
-from rummylab.optimiser import DrawOutlook, Explanation, outlooks_by_discard
+from rummylab.optimiser import DrawOutlook, Explanation, outlook, outlooks_by_discard
 from rummylab.ui.board.hand_scene import fan_scene, meld_caption
 from rummylab.ui.hand_lab.situation import Situation
 from rummylab.ui.shell import Scene
@@ -27,7 +27,7 @@ class OutsAndDiscards:
         if discarding:
             self._outlooks.update(outlooks_by_discard(*given).items())
         elif situation.cards:
-            self._outlooks[None] = DrawOutlook(*given)
+            self._outlooks[None] = outlook(*given)
         self._figures: dict[Card | None, Scene] = {}
         self._waiting = list(self._outlooks)
 
