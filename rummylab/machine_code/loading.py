@@ -158,6 +158,7 @@ def entry(symbol: str) -> Callable[..., int]:
     _refuse_other_source()  # or a module that was imported since could disagree with the code
     with _ONE_THREAD:
         address = engine().get_function_address(symbol)
+    function = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(address)
 
     def call(*words: int) -> int:
         result: int = function((ctypes.c_int64 * len(words))(*words))
@@ -165,5 +166,4 @@ def entry(symbol: str) -> Callable[..., int]:
             raise IndexError(f"{symbol} went out of bounds.")
         return result
 
-    function = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(address)
     return call
