@@ -4,37 +4,37 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from rummylab import VARIANTS, variant
+from rummylab import VARIANTS, Rules, variant
 from rummylab.rules import SETTINGS
 from rummylab.rules.sheet import KEY, as_arguments, footnotes, house_changes, setting_text, sheet
 from rummylab.rules.sheet.sources import house_sources
 from rummylab.rules.variants import RECIPES
 
 GENERATED = "<!-- Written by docs/make_rules.py. Change the rules data, not this page. -->"
-SETTINGS_INTRO = """\
-`rl.variant(name, **settings)` makes house rules. Wherever a variant's name serves, so do they.
+INTRO = """\
+# Variants and house rules
+
+In a notebook, `rl.variant(name)` shows a game's full rules as a printable sheet. Give it
+[settings](#house-settings) to make house rules, which serve wherever a variant's name does.
+`rl.compare` shows the settings in which games differ, and `rules.settings` holds them all.
 
 ```python
 >>> import rummylab as rl
->>> house = rl.variant("gin", gin_bonus=20, undercut_bonus=10)
+>>> house = rl.variant("gin", gin_bonus=20)
 >>> rl.compare("gin", house).to_dict()
-{'gin': {'gin_bonus': '25', 'undercut_bonus': '25'}, \
-'gin (house)': {'gin_bonus': '20', 'undercut_bonus': '10'}}
->>> pool = rl.variant("indian", pool_limit=201)
->>> [pool.settings[name] for name in ("format", "first_drop", "middle_drop")]
-['pool', 25, 50]
+{'gin': {'gin_bonus': '25'}, 'gin (house)': {'gin_bonus': '20'}}
 
 ```
 
-- A misspelt setting, one that would change nothing, and rules that cannot be played raise
-  `RulesError`. A whole copy of settings, as in `rl.variant(name, **rules.settings)`, may hold idle
-  ones.
-- The changes show in the rules' `repr`, and are marked on their sheet.
-- The [recipes](rules.md#recipes), such as `"kalooki"`, are named and changed as variants are.
-- `title=` names a variant of your own. It is the `variant` in its logs.
-- Table sizes that the new rules cannot serve are dropped, unless `min_players` or `max_players`
-  asks for them: Basic with `hand_size=13` is for two or three.
-- Some settings bring others with them, unless you set those too:
+## Variants
+
+With each game are its judgement calls, which are rummylab's choices where the sources are silent
+or disagree.
+"""
+RECIPES_INTRO = "A recipe is a variant with other settings. Use its name as you would a variant's."
+SETTINGS_INTRO = """\
+A setting that is misspelt, would change nothing or cannot be played raises a `RulesError` that says
+why. Some bring others with them, unless you set those too:
 
 | You set | It also sets |
 |---|---|
@@ -46,11 +46,7 @@ SETTINGS_INTRO = """\
 | `ace="round"` | `wilds_past_ends=False` |
 | `runs_needed` | no more `pure_runs_needed` than that |
 | `big_gin_bonus` | `big_gin=True` |
-| `contracts`, in a game with none | `format="steps"` |
-"""
-RECIPES_INTRO = """\
-Each is a variant with other settings. Its name serves wherever a variant's does, as in
-`rl.play("kalooki")`, but it is not among `rl.VARIANTS`."""
+| `contracts`, in a game with none | `format="steps"` |"""
 HOUSE_RULES: list[tuple[str, dict[str, object]]] = [
     ("basic", {"ace": "round"}),
     ("basic", {"opening_meld": 30}),
@@ -69,39 +65,29 @@ HOUSE_RULES: list[tuple[str, dict[str, object]]] = [
 
 
 def rules_page() -> str:
-    lines = [GENERATED, "# The rules", ""]
-    lines += [f"In a notebook, `rl.variant(name)` shows one of these as a printable sheet. {KEY}"]
+    return "\n".join([GENERATED, INTRO, *variants(), *recipes(), *settings(), *sources()]) + "\n"
+
+
+def notes(rules: Rules) -> list[str]:
+    return [note for note in footnotes(rules) if note != KEY]
+
+
+def variants() -> list[str]:
+    lines = []
     for name, rules in VARIANTS.items():
-        lines += ["", f'## {rules.title} (`"{name}"`)', ""]
-        for section, found in groupby(sheet(rules), key=lambda rule: rule.section):
-            texts = [f"*Call:* {rule.text}" if rule.mark else rule.text for rule in found]
-            lines.append(f"- **{section}.** {' '.join(texts)}")
-        lines += ["", " ".join(note for note in footnotes(rules) if note != KEY)]
-    return "\n".join([*lines, *recipes(), *house_rules(), *settings()]) + "\n"
+        calls = [f"- {rule.text}" for rule in sheet(rules) if rule.mark]
+        lines += [f'### {rules.title} (`"{name}"`)', "", *calls, *[""] * bool(calls)]
+        lines += [" ".join(notes(rules)), ""]
+    return lines
 
 
 def recipes() -> list[str]:
-    lines = ["", "## Recipes", "", RECIPES_INTRO]
+    lines = ["## Recipes", "", RECIPES_INTRO]
     for name, (title, start, _) in RECIPES.items():
         rules = variant(name)
         settings = as_arguments(house_changes(replace(rules, base=start)))
         lines += ["", f'### {title} (`"{name}"`)', "", f"`rl.variant({start!r}, {settings})`", ""]
-        lines.append(" ".join(note for note in footnotes(rules)[1:] if note != KEY))
-    return lines
-
-
-def house_rules() -> list[str]:
-    """What each of HOUSE_RULES adds to its variant's sheet."""
-    lines = ["", "## House rules that no variant has", ""]
-    lines += ["| Example | The rule | Source |", "|---|---|---|"]
-    for start, settings in HOUSE_RULES:
-        usual, rules = {rule.text for rule in sheet(variant(start))}, variant(start, **settings)
-        added = [rule for rule in sheet(rules) if rule.text not in usual]
-        text = " ".join(f"*Call:* {r.text}" if r.mark == "call" else r.text for r in added)
-        example = f"{start!r}, " + ", ".join(f"{k}={v!r}" for k, v in settings.items())
-        lines.append(
-            f"| `{example}` | {text} | {', '.join(house_sources(rules)) or 'None found'} |"
-        )
+        lines.append(" ".join(notes(rules)[1:]))
     return lines
 
 
@@ -112,7 +98,7 @@ def defaults(name: str) -> str:
         if SETTINGS[name].needs.holds(rules.settings):
             by_value.setdefault(setting_text(name, rules.settings[name]), []).append(game)
     if name == "contracts":
-        return "see each variant above"
+        return "see each variant's sheet"
     if len(by_value) < 2:
         return next(iter(by_value), setting_text(name, VARIANTS["basic"].settings[name]))
     usual = max(by_value, key=lambda value: len(by_value[value]))
@@ -121,7 +107,7 @@ def defaults(name: str) -> str:
 
 
 def settings() -> list[str]:
-    lines = ["", "## House settings", "", SETTINGS_INTRO.rstrip()]
+    lines = ["", "## House settings", "", SETTINGS_INTRO]
     for part, names in groupby(SETTINGS, key=lambda name: SETTINGS[name].part):
         lines += ["", f"### {part.capitalize()}", ""]
         lines += ["| Setting | Meaning | Needs | Default |", "|---|---|---|---|"]
@@ -130,6 +116,19 @@ def settings() -> list[str]:
             choices = ", ".join(f'`"{choice}"`' for choice in getattr(setting.read, "choices", ()))
             meaning = f"{setting.about} {choices}".strip()
             lines.append(f"| `{name}` | {meaning} | {setting.needs.text} | {defaults(name)} |")
+    return lines
+
+
+def sources() -> list[str]:
+    """The rules and sources that each of HOUSE_RULES adds to its variant's sheet."""
+    lines = ["", "## House rules that no variant has", ""]
+    for start, settings in HOUSE_RULES:
+        usual, rules = {rule.text for rule in sheet(variant(start))}, variant(start, **settings)
+        added = [rule for rule in sheet(rules) if rule.text not in usual]
+        texts = [f"*Call:* {r.text}" if r.mark == "call" else r.text for r in added]
+        example = ", ".join(f"{name}={value!r}" for name, value in settings.items())
+        source = f"({', '.join(house_sources(rules)) or 'no source found'})."
+        lines.append(" ".join([f"- `{example}`", source, *texts]))
     return lines
 
 

@@ -79,7 +79,7 @@ def follow(
 
 
 class Followed(BaseGame):
-    """A match known from one seat. Make one with `follow`; docs/following.md has the lines' form.
+    """A match known from one seat. Make one with `follow`; docs/formats.md has the lines' form.
 
     A call that is refused changes nothing.
     """

@@ -44,7 +44,9 @@ def test_the_generated_rules_are_up_to_date():
     assert (ROOT / "docs/rules.md").read_text(encoding="utf-8") == rules_page()
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *MANUAL], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*ROOT.glob("*.md"), ROOT / "data/README.md", *MANUAL], ids=lambda page: page.name
+)
 def test_links_in_the_docs_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
     for name, section in links:

@@ -1,4 +1,4 @@
-"""What a learner did in each task, as lines that are only ever added (see docs/teaching.md)."""
+"""What a learner did in each task, as lines that are only ever added (see docs/formats.md)."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """The actions, which are the same in every game, and the move that each one makes.
 
 An action says what to do and with which card. Where a move needs more, such as the melds of a
-knock, the optimiser fills it in. docs/agents.md lists what is left to it.
+knock, the optimiser fills it in. docs/formats.md lists what is left to it.
 """
 
 from collections.abc import Iterable, Iterator

@@ -29,7 +29,7 @@ class Part(NamedTuple):
     by_seat: bool = False  # once for each seat: the viewer's first, and then to the left
 
 
-# docs/agents.md says what each holds. The planes have a number for each card.
+# docs/formats.md says what each holds. The planes have a number for each card.
 _PLANES = (
     *(Part(name, PLANE) for name in ("hand", "drawn", "owed", "top", "discards")),
     Part("depth", PLANE, unit=10),

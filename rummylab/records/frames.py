@@ -1,4 +1,4 @@
-"""A log's three DataFrames. docs/logs.md describes every column."""
+"""A log's three DataFrames. docs/formats.md describes every column."""
 
 from __future__ import annotations
 

@@ -112,7 +112,7 @@ def test_the_numbers_show_the_contract_and_the_stakes():
 
 
 def test_the_manual_lists_every_part_in_order():
-    page = (Path(__file__).parents[2] / "docs/agents.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
     table = page.partition("## The observation")[2].partition("\n## ")[0]
     first_column = " ".join(re.findall(r"^\| (`.+?) \|", table, re.MULTILINE))
     assert re.findall(r"`(\w+)`", first_column) == list(parts_of(2))

@@ -35,7 +35,7 @@ def test_dtypes_are_the_same_for_every_variant_and_when_empty(frame):
 
 @pytest.mark.parametrize("frame", FRAMES)
 def test_the_manual_lists_every_column_in_order(frame):
-    manual = (Path(__file__).parents[2] / "docs" / "logs.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
     section = manual.split(f"## `log.{frame}`")[1].split("\n## ")[0]
     rows = re.findall(r"^\| (`.*?) \| (\w+) \|", section, re.M)
     listed = [(name, kind) for names, kind in rows for name in re.findall(r"\w+", names)]

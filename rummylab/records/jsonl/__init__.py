@@ -1,1 +1,1 @@
-"""The saved-game format, which docs/logs.md describes."""
+"""The saved-game format, which docs/formats.md describes."""

@@ -1,4 +1,4 @@
-"""What each kind of line in a log holds. docs/logs.md gives the meaning of every key."""
+"""What each kind of line in a log holds. docs/formats.md gives the meaning of every key."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A match as plain lines, from one seat. docs/following.md gives the form.
+"""A match as plain lines, from one seat. docs/formats.md gives the form.
 
 `entries` is what a line says, and `heading` what comes before the first deal. `reading` finds the
 entries in a typed line, `entering` plays one, and `awaiting` says what could come next. A

@@ -1,4 +1,4 @@
-"""What a learner has done in drills, and so what is next. docs/analysis.md has the format."""
+"""What a learner has done in drills, and so what is next. docs/formats.md has the format."""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ from rummylab.ui.walkthrough.script import Script, Step, read_script
 def walkthrough(source: Mapping[str, Any] | PathLike) -> Walkthrough:
     """A guided lesson on the live table, with a task at each step.
 
-    `source` is the path of a TOML file, or a dict with the same keys: see docs/teaching.md.
+    `source` is the path of a TOML file, or a dict with the same keys: see docs/formats.md.
     """
     return Walkthrough(read_script(source))
 
