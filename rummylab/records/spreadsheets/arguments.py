@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import TypeAlias
@@ -64,7 +64,7 @@ def _check_choice(name: str, value: object, *choices: object) -> None:
 
 def names_in(names: object, what: str) -> list[str]:
     """One name or several, as a list."""
-    listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    listed = list(one_or_many(names))
     if not listed or not all(isinstance(name, str) for name in listed):
         raise RummyError(f"{what} must be a name or a list of names, not {names!r:.60}.")
     return [str(name) for name in listed]

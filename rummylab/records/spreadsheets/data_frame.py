@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from rummylab.errors import counted
 from rummylab.formulas.frames import keeping_text
 from rummylab.records.dtypes import TEXT
 from rummylab.records.spreadsheets.worksheet import Row, Worksheet, letters, listed
@@ -72,7 +73,7 @@ def explained(frame: pd.DataFrame, tables: list[Worksheet], hands: int, whose: s
     A notebook shows the line. A script is warned of any row that was left out.
     """
     frame = keeping_text(frame)
-    sentences = [f"Read {hands:,} {'hand' if hands == 1 else 'hands'} {whose}"]
+    sentences = [f"Read {counted(hands, 'hand')} {whose}"]
     for table in tables:
         for what, places in table.notes.items():
             where = [repr(table.sheet)] if len(tables) > 1 and places else []

@@ -135,36 +135,35 @@ def check_players(columns: ScoreColumns, rows: list[ScoreRow]) -> None:
     for place in range(len(table.keys)) if columns.players else ():
         if place in columns.labels or place in columns.totals or not table.headings[place]:
             continue
-        rows_of = [(line.row, number_in(line.row.cells[place])) for line in hands]
-        if not (row := next((row for row, number in rows_of if number), None)):
+        if not (row := next((h.row for h in hands if number_in(h.row.cells[place])), None)):
             continue
-        others = [{p: n for p, n in h.points.items() if h.cells[p][1] != place} for h in hands]
-        written = [number for _, number in rows_of]
         if place not in columns.used:
-            if len(columns.players) == 1 or _completes([cell or 0 for cell in written], others):
+            if len(columns.players) == 1 or _completes(place, hands):
                 raise ask_for_players(columns, row, place, "looks like a score")
         elif len(totalled) > 1 and place not in totalled:
             raise ask_for_players(columns, row, place, "is in a column that has no total")
-        elif len(columns.players) > 2 and _unlike_scores(columns, place, hands, others):
+        elif len(columns.players) > 2 and _unlike_scores(columns, place, hands):
             raise ask_for_players(columns, row, place, "and the numbers below are unlike scores")
 
 
-def _completes(column: list[float], others: list[dict[str, int]]) -> bool:
+def _completes(place: int, hands: list[ScoreRow]) -> bool:
     """Whether each hand has one winner with this column, and some hand has none without it."""
-    pairs = list(zip(column, map(dict.values, others), strict=True))
-    one_zero = all([own, *rest].count(0) == 1 for own, rest in pairs)
-    one_scorer = all(sum(map(bool, [own, *rest])) == 1 for own, rest in pairs)
-    return 0 in column and (one_zero or one_scorer)
+    scores = [[number_in(line.row.cells[place]) or 0, *line.points.values()] for line in hands]
+    one_zero = all(hand.count(0) == 1 for hand in scores)
+    one_scorer = all(sum(map(bool, hand)) == 1 for hand in scores)
+    return any(hand[0] == 0 for hand in scores) and (one_zero or one_scorer)
 
 
-def _unlike_scores(
-    columns: ScoreColumns, place: int, hands: list[ScoreRow], others: list[dict[str, int]]
-) -> bool:
+def _unlike_scores(columns: ScoreColumns, place: int, hands: list[ScoreRow]) -> bool:
     """Whether no hand needs it for a winner, and it is like a rank, a count or a sum of others."""
+
+    def others(line: ScoreRow) -> dict[str, int]:
+        return {who: points for who, points in line.points.items() if line.cells[who][1] != place}
+
     won = all(0 in line.points.values() for line in hands)  # whether winners have a 0
-    won |= 2 * sum(0 in rest.values() for rest in others) > len(hands)
+    won = won or 2 * sum(0 in others(line).values() for line in hands) > len(hands)
     written, beside = [], []
-    for line, rest in zip(hands, others, strict=True):
+    for line, rest in zip(hands, map(others, hands), strict=True):
         if len(rest) < len(line.points):
             number = number_in(line.row.cells[place])
             scores = any(n for player, n in line.points.items() if player not in rest)
@@ -176,9 +175,15 @@ def _unlike_scores(
     if not written:
         return False
     low, high = min(written), max(written)
-    sizes = [abs(points) for rest in others for points in rest.values() if points]
-    if 0 < low <= high <= 13 and sum(sizes) > 13 * len(sizes) and beside[0] is others[0]:
+    sizes = [abs(points) for line in hands for points in others(line).values() if points]
+    if (
+        0 < low <= high <= 13
+        and sum(sizes) > 13 * len(sizes)
+        and number_in(hands[0].row.cells[place])
+    ):
         return True
+    if low > max(300, 3 * max(sizes, default=0)):
+        return True  # a year, or a time such as 1930
     if len(written) < 2 or (low == high and any(high in usual for usual in _CHARGES.values())):
         return False  # someone may well drop every hand
     most = 7 if place == columns.scores[0].place else 1  # weeks and days are written first

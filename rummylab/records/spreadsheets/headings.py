@@ -87,7 +87,12 @@ def _header(sheet: Worksheet) -> int:
         )
         if candidates and _scores_in(row) > 1:
             break
-        if named and any(scores) and not all(score_word(c) or is_gap(c) for c in cells):
+        # A hand that is all words and dashes heads nothing, whatever remarks stand beside it.
+        columns = zip(*(each.cells for each in rows[place : place + 4]), strict=True)
+        heads = (
+            top for top, *below in columns if any(is_number(c) or score_word(c) for c in below)
+        )
+        if named and any(scores) and not all(score_word(c) or is_gap(c) for c in heads):
             candidates.append((min(scores[0], 2), labelled, place))
         elif values > 1 and len(cells) > 2 and key_of(cells[0]) in words.HAND and any(scores):
             return place  # players known by their numbers
@@ -183,7 +188,7 @@ def _is_label(text: str) -> bool:
 
 
 def is_name(text: str) -> bool:
-    return not (is_gap(text) or like_a_score(text) or _is_label(text))
+    return not (text.isdecimal() or is_gap(text) or like_a_score(text) or _is_label(text))
 
 
 def _series(headings: Sequence[str]) -> dict[str, str]:

@@ -17,7 +17,7 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import product
 from pathlib import PurePath
-from typing import Any
+from typing import IO, Any, cast
 
 import pandas as pd
 
@@ -44,7 +44,8 @@ def load(path: object, encoding: str | None = None, across: bool = True) -> list
 
     A merged cell fills the rows that it covers, and with `across` the columns too.
     """
-    name, data = _from_stream(path) if isinstance(path, io.IOBase) else _from_file(path)
+    name, data = _contents(path)
+    _limit(name, len(data), MOST_BYTES, "bytes")
     if isinstance(data, str):
         tables = [_text_table(name, data.removeprefix("\ufeff"))]
     elif data[:4] in _PACKED:
@@ -56,26 +57,21 @@ def load(path: object, encoding: str | None = None, across: bool = True) -> list
     return [table for table in tables if table.rows]
 
 
-def _from_file(path: object) -> tuple[str, bytes]:
-    file = path_of(path)
-    with read_errors(file):
-        if not file.is_file():
-            what = "is a folder, not a file" if file.is_dir() else "was not found"
-            raise RummyError(f"{file} {what}. Give the name of a CSV file or a workbook.")
-        _limit(file.name, file.stat().st_size, MOST_BYTES, "bytes")
-        return file.name, file.read_bytes()
-
-
-def _from_stream(stream: Any) -> tuple[str, bytes | str]:
-    """An open file, pasted text in a StringIO, or an upload in a BytesIO."""
-    name = getattr(stream, "name", None)
+def _contents(source: Any) -> tuple[str, bytes | str]:
+    """Of a named file, an open one, pasted text in a StringIO, or an upload in a BytesIO."""
+    if not isinstance(source, io.IOBase):
+        with read_errors(file := path_of(source)):
+            if not file.is_file():
+                what = "is a folder, not a file" if file.is_dir() else "was not found"
+                raise RummyError(f"{file} {what}. Give the name of a CSV file or a workbook.")
+            with file.open("rb") as stream:
+                return _contents(stream)
+    name = getattr(source, "name", None)
     name = PurePath(name).name if isinstance(name, str) else "The table"
     try:
-        data = stream.read(MOST_BYTES + 1)
+        return name, cast("IO[Any]", source).read(MOST_BYTES + 1)
     except (OSError, ValueError) as error:
         raise RummyError(f"{name} could not be read: {error}. Give the file's name.") from error
-    _limit(name, len(data), MOST_BYTES, "bytes")
-    return name, data
 
 
 def _limit(name: str, size: int, most: int, what: str) -> None:
@@ -83,19 +79,28 @@ def _limit(name: str, size: int, most: int, what: str) -> None:
         raise RummyError(f"{name} is too large: the limit is {most:,} {what}. Split it into parts.")
 
 
+def _check_size(name: str, rows: int, columns: int) -> None:
+    _limit(name, rows, MOST_ROWS, "rows")
+    _limit(name, columns, MOST_COLUMNS, "columns")
+    _limit(name, rows * columns, MOST_CELLS, "cells")
+
+
 def _rows(name: str, rows: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     kept, width = [], 0
     for number, cells in rows:
+        if any(cells[width:]):
+            width = max(place for place, cell in enumerate(cells, 1) if cell)
         if any(cells):
-            if any(cells[width:]):
-                width = max(place for place, cell in enumerate(cells, 1) if cell)
-                _limit(name, width, MOST_COLUMNS, "columns")
             kept.append((number, cells))
-            _limit(name, width * len(kept), MOST_CELLS, "cells")
+    _check_size(name, len(kept), width)
     return [Row(n, (*cells[:width], *[""] * (width - len(cells)))) for n, cells in kept]
 
 
 @lru_cache(maxsize=4096)
+def _as_typed(cell: str) -> str:
+    return unguarded(_tidy(cell))
+
+
 def _tidy(text: str) -> str:
     if not text.isascii() or "\x1a" in text:
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
@@ -157,7 +162,7 @@ def _records(name: str, lines: list[str], separator: str) -> Iterator[tuple[int,
             if reader.line_num > done + 1:  # a quote left open would swallow the rows after it
                 spanned = lines[done : reader.line_num]
                 list(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
-            yield done + 1, [unguarded(_tidy(cell)) for cell in cells]
+            yield done + 1, list(map(_as_typed, cells))
             done = reader.line_num
     except csv.Error as error:
         raise RummyError(
@@ -198,14 +203,13 @@ def _worksheet(name: str, grid: workbooks.Grid, across: bool) -> Worksheet:
         if text := _text_of(value):
             lines[row][place] = text
     used = {place for line in lines.values() for place in line}
-    width = max(used, default=0) + 1
-    _limit(name, width, MOST_COLUMNS, "columns")
-    _limit(name, width * len(lines), MOST_CELLS, "cells")
+    width, top = max(used, default=0) + 1, min(lines, default=0)
+    _check_size(name, len(lines), width)
     for rows, places in grid.merged:
         own = lines.get(rows[0], {})
         text = own.get(places[0], "")
         # Merging also centres a title, and makes a row taller or a column wider.
-        if text and (len(own) > 1 or re.fullmatch(r"-?\d+", text)):
+        if text and (len(own) > 1 or (re.fullmatch(r"-?\d+", text) and rows[0] > top)):
             covered = used.intersection(places if across else places[:1])
             for row, place in product(filter(lines.__contains__, rows), covered):
                 lines[row][place] = text
@@ -219,8 +223,7 @@ def _parquet_table(name: str, data: bytes) -> Worksheet:
     from pyarrow import parquet  # type: ignore[import-untyped]
 
     about = parquet.read_metadata(io.BytesIO(data))
-    _limit(name, about.num_rows, MOST_ROWS, "rows")
-    _limit(name, about.num_rows * about.num_columns, MOST_CELLS, "cells")
+    _check_size(name, about.num_rows, about.num_columns)
     unpacked = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
     _limit(name, unpacked, MOST_BYTES, "bytes unpacked")
     frame = pd.read_parquet(io.BytesIO(data), dtype_backend="numpy_nullable")

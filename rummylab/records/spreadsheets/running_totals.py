@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean
 
@@ -28,6 +29,12 @@ def _by_player(hands: list[ScoreRow]) -> dict[tuple[str, str], list[ScoreRow]]:
         for player in line.points:
             played[line.match, player].append(line)
     return played
+
+
+def _steps(played: dict[tuple[str, str], list[ScoreRow]]) -> Iterator[tuple[int, int, ScoreRow]]:
+    """Each number and the player's next one, with the hand that has it."""
+    for (_, player), lines in played.items():
+        yield from ((a.points[player], b.points[player], b) for a, b in pairwise(lines))
 
 
 def _differences(player: str, lines: list[ScoreRow]) -> list[int]:
@@ -62,27 +69,27 @@ def _surprise(scores: list[int], unit: int) -> float:
 
 def _odds(hands: list[ScoreRow]) -> float:
     """The odds that the numbers are running totals."""
-    written, worked, steps = [], [], []
-    for (_, player), lines in _by_player(hands).items():
-        written += [line.points[player] for line in lines]
-        worked += _differences(player, lines)
-        steps += [(a.points[player], b.points[player], b) for a, b in pairwise(lines)]
+    played = _by_player(hands)
     scorers = {player for line in hands for player, points in line.points.items() if points}
     won = fmean(
         len(line.points) == 1 < len(scorers) or 0 in map(line.points.get, scorers) for line in hands
     )
-    won = max(won, all(0 in line.points.values() for line in hands) and len(scorers) == 1)
-    if written == worked or (won == 1 and any(abs(new) < abs(old) for old, new, _ in steps)):
-        return 0  # it makes no difference, or each hand has a winner and some number shrinks
+    won = max(won, len(scorers) == 1 and all(0 in line.points.values() for line in hands))
+    if won == 1 and any(abs(new) < abs(old) for old, new, _ in _steps(played)):
+        return 0  # each hand has a winner, and some number shrinks
+    written = [line.points[player] for (_, player), lines in played.items() for line in lines]
+    worked = [n for (_, player), lines in played.items() for n in _differences(player, lines)]
+    if written == worked:
+        return 0  # it makes no difference
+    steps = list(_steps(played))
     starts = set(_fresh_starts(hands[1:]))
-    if all(new >= old or line in starts for old, new, line in steps) and 2 * len(starts) < len(
-        hands
-    ):
+    rising = all(new >= old or line in starts for old, new, line in steps)
+    if rising and 2 * len(starts) < len(hands):
         return math.inf
     unit = math.gcd(*written)
     losers = Counter(line for old, new, line in steps if new < old)
     zeros = any(new == 0 != old for old, new, _ in steps)
-    all_lose = any(count == len(line.points) > 1 for line, count in losers.items())
+    all_lose = any(count == len(scorers & {*line.points}) > 1 for line, count in losers.items())
     odds = math.exp(min(_surprise(written, unit) - _surprise(worked, unit), 100))
     return odds / math.pow(_FREAK, (won > 0.5 and zeros) + all_lose)
 
@@ -92,14 +99,15 @@ def check_not_running(columns: ScoreColumns, rows: list[ScoreRow], check_totals:
     table = columns.table
     hands = [line for line in rows if line.kind == "hand"]
     totals = [line for line in rows if line.kind == "total"]
+    checked = bool(totals) or has_brackets(rows)
     if OUR_OWN in table.keys or len(columns.totals) >= len(columns.scores):
         return  # the totals have columns of their own
-    if (totals or has_brackets(rows)) and not wrong_total(columns, rows):
+    if checked and not wrong_total(columns, rows):
         return
     last = {player: points for line in hands for player, points in line.points.items()}
     if totals and totals[-1].points.items() <= last.items():
         raise table.fault(totals[-1].row, None, f"the totals repeat the last hand. {_SAY_WHICH}.")
-    if (totals or has_brackets(rows)) and check_totals:
+    if checked and check_totals:
         return  # they fit neither reading, and that is the fault to report
     odds = _odds(hands)
     headed = all({"total", "cumulative"} & {*table.keys[p].split()} for p, _ in columns.scores)

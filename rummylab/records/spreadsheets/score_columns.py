@@ -200,6 +200,8 @@ def _with_labels(columns: ScoreColumns) -> ScoreColumns:
             date = place
         elif hand is None and not columns.row_a_score and _counts_hands(table, place, cells):
             hand = place
+            if table.keys[place]:
+                table.note(f"Took {quoted(table.headings[place])} for the hands' numbers")
         else:
             break
     return replace(columns, hand=hand, match=match, date=date, step=step)

@@ -160,8 +160,7 @@ def _kind(
     columns: ScoreColumns, row: Row, labels: list[int], names: list[int], people: set[str]
 ) -> Kind:
     for place, cell in enumerate(row.cells):
-        kind = "hand" if not cell or cell.isdigit() else kind_of(cell)
-        if kind == "hand":
+        if (kind := kind_of(cell)) == "hand":
             continue
         # A label in the margin counts even beside a number, which may be pandas' index.
         margin = not any(columns.table.keys[1 : place + 1]) and not columns.table.keys[place]
@@ -181,7 +180,7 @@ def _kind(
 def _check_not_extremes(columns: ScoreColumns, row: Row, above: list[ScoreRow]) -> None:
     """Max or Min may be the dealer, or may head the greatest or least scores."""
     label = next(filter(None, row.cells))
-    extreme = {"max": max, "min": min}.get(key_of(label))
+    extreme = kind_of(label) == "summary" and {"max": max, "min": min}.get(key_of(label))
     if not extreme or len(hands := [line for line in above if line.kind == "hand"]) < 2:
         return
     if all(
@@ -194,14 +193,14 @@ def _check_not_extremes(columns: ScoreColumns, row: Row, above: list[ScoreRow]) 
 
 def _new_headings(columns: ScoreColumns, row: Row) -> list[Scoring]:
     """The players' columns, if the row gives the headings again with people changed or moved."""
-    cells = [Scoring(place, row.cells[place]) for place, _ in columns.scores if row.cells[place]]
-    if len(cells) < 2 or not all(is_name(str(who)) for _, who in cells):
+    cells = {place: row.cells[place] for place, _ in columns.scores if row.cells[place]}
+    if len(cells) < 2 or not all(map(is_name, cells.values())):
         return []
     known = {folded(name): name for name in columns.players}
-    names = [folded(str(who)) for _, who in cells]
+    names = list(map(folded, cells.values()))
     labelled = all(key_of(row.cells[p]) == columns.table.keys[p] for p in columns.labels)
     if len(set(names)) == len(names) and labelled and (columns.labels or known.keys() & names):
-        return [Scoring(place, known.get(folded(str(who)), who)) for place, who in cells]
+        return [Scoring(place, known.get(folded(who), who)) for place, who in cells.items()]
     return []
 
 
@@ -285,7 +284,9 @@ def _match(columns: ScoreColumns, row: Row, place: int, matches: dict[str, str])
 
 def count_in(row: Row, place: int | None) -> int | None:
     """The number of a hand or a step, from "3", "Hand 3" or "3: two runs"."""
-    text = "" if place is None else row.cells[place]
+    if place is None:
+        return None
+    text = row.cells[place]
     if found := HAND_LABEL.fullmatch(text) or re.match(r"(\d{1,3})[.:)]? +[-–:(]? ?[^\W\d]", text):
         return int(found[1])
     number = number_in(text)

@@ -18,12 +18,12 @@ from rummylab.records.spreadsheets.worksheet import Row, quoted
 _AS_THEY_STAND = "Correct the sheet, or pass check_totals=False to use the scores as they stand."
 
 
-@dataclass
+@dataclass(eq=False)
 class Stretch:
     """Some hands that a total could cover."""
 
     hands: int = 0
-    sums: Counter[str] = field(default_factory=Counter)
+    sums: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
 
     def add(self, line: ScoreRow) -> None:
         self.hands += line.kind == "hand" and any(line.points.values())
@@ -32,7 +32,9 @@ class Stretch:
             self.sums[EVERYONE] += points
 
     def misses(self, line: ScoreRow) -> list[str]:
-        return [player for player, total in line.points.items() if total != self.sums[player]]
+        return [
+            player for player, total in line.points.items() if total != self.sums.get(player, 0)
+        ]
 
 
 class Likeness(NamedTuple):
@@ -47,20 +49,23 @@ def _stretches(
     rows: list[ScoreRow], bare: Container[ScoreRow] = ()
 ) -> Iterator[tuple[ScoreRow, list[Stretch]]]:
     """Each row, with what is before it: since the last totals, that night, that match, and all."""
-    section, night, match, sheet = Stretch(), Stretch(), Stretch(), Stretch()
-    last, closed = None, False
+    section = night = match = sheet = Stretch()  # those that begin together are added up once
+    last, closed, stretches = None, False, [sheet]
     for line in rows:
-        yield line, [section, night, match, sheet]
+        yield line, stretches
         if line.kind == "total" or line in bare:
             closed = True
             continue
-        if closed:
-            section, closed = Stretch(), False
-        if line.kind == "hand":
-            night = Stretch() if last and line.night != last.night else night
-            match = Stretch() if last and line.match != last.match else match
-            last = line
-        for stretch in (section, night, match, sheet):
+        new_night = line.kind == "hand" and last and line.night != last.night
+        new_match = line.kind == "hand" and last and line.match != last.match
+        if closed or new_night or new_match:
+            fresh = Stretch()
+            section = fresh if closed else section
+            night = fresh if new_night else night
+            match = fresh if new_match else match
+            closed, stretches = False, list(dict.fromkeys([section, night, match, sheet]))
+        last = line if line.kind == "hand" else last
+        for stretch in stretches:
             stretch.add(line)
 
 
@@ -87,7 +92,7 @@ def mark_bare_totals(columns: ScoreColumns, rows: list[ScoreRow], totals_row: bo
         for line, stretch in _covered(rows, odd).items():
             if totals_row or not stretch.misses(line):
                 line.kind = "total"
-    if (odd and numbered) or totals_row is False or OUR_OWN in table.keys:
+    if (odd and numbered) or len(odd) == len(hands) or totals_row is False or OUR_OWN in table.keys:
         return
     # A hand can equal others by chance and hide the true totals, so the best of all ways stands.
     found, ends = max(
@@ -123,21 +128,20 @@ def mark_bare_totals(columns: ScoreColumns, rows: list[ScoreRow], totals_row: bo
 def _ways(rows: list[ScoreRow]) -> Iterator[tuple[dict[ScoreRow, Likeness], set[ScoreRow]]]:
     """Each choice of rows that could add up those before them, and the rows that end a night."""
     hands = [line for line in rows if line.kind == "hand"]
-    ends = {a for a, b in pairwise(hands) if a.night != b.night} | set(hands[-1:])
+    ends = {a for a, b in pairwise(hands) if a.night != b.night} | {hands[-1]}
     if found := _like_totals(rows, ends, {}, 1):
         yield _like_totals(rows, ends, {}, 2), ends
     yield found, ends
     # The first row may be a grand total. Then the sheet holds every score two to four times.
-    whole = _sum(line for line in rows if line.kind != "total")
-    for first in hands[:1]:
-        times = [{p: n * points for p, points in first.points.items()} for n in (2, 3, 4)]
-        if {p: whole.sums[p] for p in first.points} not in times:
-            return
-        grand = {first: Likeness(True, 0, sum(map(bool, first.points.values())))}
-        for found in grand, *(_like_totals(rows, ends, grand, least) for least in (2, 1)):
-            rest = _sum(line for line in rows if line.kind != "total" and line not in found)
-            if not rest.misses(first) and rest.sums[EVERYONE] == sum(first.points.values()):
-                yield found | {first: grand[first]._replace(hands=rest.hands)}, ends | {first}
+    first, counted = hands[0], [line for line in rows if line.kind != "total"]
+    whole = {p: sum(line.points.get(p, 0) for line in counted) for p in first.points}
+    if whole not in ({p: n * points for p, points in first.points.items()} for n in (2, 3, 4)):
+        return
+    grand = {first: Likeness(True, 0, sum(map(bool, first.points.values())))}
+    for found in grand, *(_like_totals(rows, ends, grand, least) for least in (2, 1)):
+        rest = _sum(line for line in counted if line not in found)
+        if not rest.misses(first) and rest.sums[EVERYONE] == sum(first.points.values()):
+            yield found | {first: grand[first]._replace(hands=rest.hands)}, ends | {first}
 
 
 def _sum(rows: Iterable[ScoreRow]) -> Stretch:
@@ -155,11 +159,15 @@ def _like_totals(
     for line, stretches in _stretches(rows, found):
         if line.kind != "hand" or line in known:
             continue
-        no_zero = all(line.points.get(player) for player in line.cells)
         for stretch in stretches:
-            misses = stretch.misses(line)
+            if len(misses := stretch.misses(line)) > 1:
+                continue
+            no_zero = all(map(line.points.get, line.cells))
             agree = sum(map(bool, line.points.values())) - len(misses)
-            exact = not misses and sum(line.points.values()) == stretch.sums[EVERYONE]
+            # Totals may leave out a column that is no player's, such as the table's number.
+            exact = not misses and (
+                agree > 1 or sum(line.points.values()) == stretch.sums[EVERYONE]
+            )
             nearly = len(misses) == 1 and no_zero and stretch.hands > 1 and line in ends
             midway = stretch.hands > 1 and agree >= least
             if agree > 0 and (nearly or (exact and (midway or line in ends))):
@@ -198,7 +206,8 @@ def wrong_total(columns: ScoreColumns, rows: list[ScoreRow]) -> RummyError | Non
 
 
 def has_brackets(rows: list[ScoreRow]) -> bool:
-    return any(total_beside(line.text(player)) for line in rows for player in line.cells)
+    texts = {row.cells[place] for line in rows for row, place in line.cells.values()}
+    return any(map(total_beside, texts))
 
 
 def wrong_total_column(

@@ -55,7 +55,7 @@ PLAIN_WORDS = TERMS | frozenset(
     in buy rebuy drop drops result outcome type status how rank position lead leader seat left
     first top up pile stock draw pack packs deck decks players target fee paid money cash amount
     prize box boxes line spade spades double doubled multiplier length played sl sr serial net
-    balance trump meld down turn oklahoma
+    balance trump meld down turn oklahoma ante room
     """)
 )
 #: Headings made of these are likelier to be occasions than people.
@@ -115,6 +115,8 @@ _ROW_LABELS: dict[Kind, str] = {
 @lru_cache(maxsize=4096)
 def kind_of(label: str) -> Kind:
     """The kind of row that a label speaks of."""
+    if not label or label.isdigit():
+        return "hand"
     key = key_of(label)
     return next((kind for kind, words in _ROW_LABELS.items() if re.fullmatch(words, key)), "hand")
 

@@ -9,7 +9,7 @@ import pytest
 
 from rummylab import RummyError, read_scores, variant
 from tests.records.spreadsheets.random_sheets import play
-from tests.records.spreadsheets.sheets import offered, pasted, workbook
+from tests.records.spreadsheets.sheets import book_of, offered, pasted, workbook
 
 TWO = {"Asha": [0, 31, 14], "Ben": [25, 0, 0]}
 WIDE = "Hand,Asha,Ben|1,0,25|2,31,0|3,14,0"
@@ -51,6 +51,7 @@ def question(source, **answers):
         "#,Player,Club,R1,R2,R3,Total|1,Asha,N,0,31,14,45|2,Ben,S,25,0,0,25|,Total,,25,31,14,70",
         "Hand,Knock card,Asha,Ben,Cards left,Time (min)|1,7,0,25,3,9|2,K,31,0,1,4|3,10,14,0,2,5",
         "Hand,Asha,Ben,Asha deadwood,Ben won|1,0,25,4,1|2,31,0,5,0|3,14,0,2,0",
+        "Asha,Ben,Ante,Room|0,25,50,101|31,0,100,204|14,0,50,101",
         "Hand,Asha,,Ben,|1,0,0,25,25|2,31,31,0,25|3,14,45,0,25",
         "Hand,Asha,Ben|1,0,25|2,31,0|,31,25|3,14,0|Night 2,14,0|,45,25",
         "Dealer,Asha,Ben|Max,0,25|Min,31,0|Max,14,0",
@@ -69,8 +70,28 @@ def test_a_number_that_shrinks_beside_a_winners_0_is_no_total():
     assert points("A,B|25,0|11,0") == {"A": [25, 11], "B": [0, 0]}
 
 
+def test_totals_do_not_fall_for_everyone_who_has_scored():
+    assert points("A,B,C|0,45,62|0,23,17") == {"A": [0, 0], "B": [45, 23], "C": [62, 17]}
+
+
+def test_a_column_that_is_taken_for_the_hands_numbers_is_named():
+    assert "Took 'Wk' for" in read_scores(pasted("Wk,A,B|1,0,45|2,35,0")).attrs["reading"]
+
+
 def test_a_row_of_words_and_dashes_is_no_row_of_headings():
     assert points("A,B|-,79|Drop,-|-,2", variant="indian") == {"A": [0, 20, 0], "B": [79, 0, 2]}
+    remarks = "Notes,A,B,Dealer|slow,35,-,A|close,Drop,-,B|,79,Game,B|,-,57,A"
+    assert points(remarks, variant="indian", blanks="zero")["A"] == [35, 20, 79, 0]
+
+
+def test_a_year_that_is_centred_over_the_headings_is_a_title(tmp_path):
+    assert points(book_of(tmp_path / "a.xlsx", {"May": f"2026|{WIDE}"}, merged=["A1:C1"])) == TWO
+
+
+def test_totals_that_leave_out_a_column_are_still_noticed():
+    text = "Tbl,Asha,Ben|,45,25|7,-,25|7,31,-|7,14,0"
+    assert ("totals_row", True) in offered(question(text))
+    assert ("players", ["Asha", "Ben"]) in offered(question(text, totals_row=True, blanks="zero"))
 
 
 def test_a_markdown_table_is_read(tmp_path):
@@ -114,6 +135,7 @@ def test_an_index_of_names_gives_the_players(tmp_path):
         ("Asha,Ben,Total|0,25,25|31,0,32|14,0,14", "row 3, column 'Total': '32'",
          {"check_totals": False}),
         ("Wk,Asha,Ben|14,0,25|16,31,0|22,14,0", "row 2, column 'Wk'", {"players": ["Asha", "Ben"]}),
+        ("Asha,Ben,At|0,25,1930|31,0,2005|14,0,1910", "column 'At'", {"players": ["Asha", "Ben"]}),
         ("Asha,Ben,Run|0,25,25|31,0,56|14,0,70", "column 'Run'", {"players": ["Asha", "Ben"]}),
         ("Asha,Ben,Gap|0,25,25|31,0,6|14,0,20", "column 'Gap'", {"players": ["Asha", "Ben"]}),
         ("Asha,Ben,A|0,25,0|31,0,31|14,0,45", "column 'A'", {"players": ["Asha", "Ben"]}),
