@@ -15,7 +15,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from rummylab.errors import RummyError
 from rummylab.formulas import guarded
@@ -122,39 +124,30 @@ def _typed_rows(entries: Entries) -> Iterator[dict[str, str]]:
     for entry in (entry for match in entries for entry in match):
         for n, seat in enumerate(entry.seats):
             flags = entry.cutter == n, n in entry.rejoined, entry.unchecked
-            cells = (
-                seat.did,
-                seat.left,
-                seat.played,
-                entry.card,
-                *("yes" if f else "" for f in flags),
-            )
+            ticks = ("yes" if flag else "" for flag in flags)
+            cells = seat.did, seat.left, seat.played, entry.card, *ticks
             yield dict(zip(_TYPED[FORMAT], cells, strict=True))
 
 
-class _About(NamedTuple):
+class _About(msgspec.Struct):
     """What the file's first row says."""
 
-    row: Row
+    row: int
     format: int
     title: str
     players: tuple[str, ...]
     settings: dict[str, Any]
-    hands: list[int] | None  # how many in each match; format 1 does not say
+    hands: list[int] | None = None  # how many in each match; format 1 does not say
 
 
 def _about(sheet: Worksheet) -> _About:
     marks = {f"{_MARK}{number}": number for number in _TYPED}
     for row in sheet.rows:
-        with suppress(ValueError, TypeError, KeyError, RecursionError):
-            cells = list(filter(None, row.cells))
-            mark, text, title = sorted(
-                cells, key=lambda c: (c not in marks, not c.startswith('{"'))
-            )
-            number, game = marks[mark], json.loads(text)
-            hands = list(game["hands"]) if number > 1 else None
-            players = tuple(map(str, game["players"]))
-            return _About(row, number, title, players, dict(game["settings"]), hands)
+        with suppress(ValueError, TypeError, KeyError, RecursionError, msgspec.ValidationError):
+            cells = filter(None, row.cells)
+            mark, text, title = sorted(cells, key=lambda c: (c not in marks, c[:2] != '{"'))
+            beside = {"row": row.number, "format": marks[mark], "title": title}
+            return msgspec.convert(json.loads(text) | beside, _About)
     raise RummyError(
         f"{sheet.name} exists, and is not a score pad that this version can go on with. That would "
         f"have a row of three cells: '{_MARK}{FORMAT}', the game and its settings. {_KEEP_BOTH}"
@@ -215,13 +208,13 @@ class _SavedRows:
         return entries
 
     def _under_headings(self, sheet: Worksheet) -> Worksheet:
-        rows = [row for row in sheet.rows if row is not self.about.row]
+        rows = [row for row in sheet.rows if row.number != self.about.row]
         needed = [*_WHOSE, "points", *_TYPED[self.about.format]]
 
         def lacking(row: Row) -> list[str]:
             return [name for name in needed if key_of(name) not in map(key_of, row.cells)]
 
-        header = min(rows, key=lambda row: len(lacking(row)), default=self.about.row)
+        header = min(rows, key=lambda row: len(lacking(row)), default=sheet.rows[0])
         if lacking(header):
             raise RummyError(f"{sheet.name} has lost its column {lacking(header)[0]}. {_PUT_BACK}")
         rows = [row for row in rows if row.cells != header.cells]
