@@ -155,9 +155,12 @@ def _doubt(work: Work, author: str, hand_in: HandIn, roll: Sequence[str]) -> str
     names += [whose(label, roll) or author for w in inside for at, label in w.labels if at >= depth]
     if other := next((name for name in names if not _is_holder(name, hand_in)), None):
         return f"It came with work of {other!r}, so it is not marked."
+    theirs = [label.name for other in hand_in.elsewhere for _, label in other.labels[:1]]
     for at, label in () if hand_in.sure else work.labels:
         is_a_file = at == len(work.file.route) - 1 or work.file.route[at].lower().endswith(".zip")
-        if at > depth and is_a_file and not could_be(label.name, author):
+        # Other hand-ins show how deep the students' names lie. A folder below that is their own.
+        is_a_name = is_a_file or not theirs or called(label.name, list(set(theirs)))
+        if at > depth and is_a_name and not could_be(label.name, author):
             return f"It may be {author}'s or {label.name}'s. Give students=, to have it marked."
     return _mixed(hand_in)
 

@@ -19,7 +19,7 @@ from rummylab.ui.lesson_folder import PROGRESS
 
 Route: TypeAlias = tuple[str, ...]  # the folders and zips that lead to a file, and then its name
 
-_MOST_MB, _MOST_ZIP_MB, _MOST_ZIPS = 50, 1000, 8
+_MOST_MB, _MOST_ZIP_MB = 50, 1000
 _UTF8_NAME = 0x800
 #: What systems and editors leave in a folder.
 _LITTER = re.compile(
@@ -62,9 +62,7 @@ def files_in(place: Path) -> list[File]:
 
 def _on_disk(path: Path, route: Route) -> Iterator[File]:
     if not path.is_dir():
-        yield from (
-            _read(route, lambda: path.open("rb"), zips=0) if path.is_file() else [File(route)]
-        )
+        yield from _read(route, lambda: path.open("rb")) if path.is_file() else [File(route)]
         return
     try:
         inside = [each for each in path.iterdir() if not _LITTER.fullmatch(each.name)]
@@ -80,7 +78,7 @@ def _on_disk(path: Path, route: Route) -> Iterator[File]:
             yield from _on_disk(each, (*route, each.name))
 
 
-def _read(route: Route, opened: Callable[[], IO[bytes]], zips: int) -> Iterator[File]:
+def _read(route: Route, opened: Callable[[], IO[bytes]]) -> Iterator[File]:
     is_zip = route[-1].lower().endswith(".zip")
     most = _MOST_ZIP_MB if is_zip else _MOST_MB
     try:
@@ -88,17 +86,15 @@ def _read(route: Route, opened: Callable[[], IO[bytes]], zips: int) -> Iterator[
             content = stream.read(most * 10**6 + 1)
         if len(content) > most * 10**6:
             yield File(route, fault=f"is over {most} MB, so was not read")
-        elif is_zip and zips == _MOST_ZIPS:
-            yield File(route, fault=f"is inside {zips} other zips, so was not read")
         elif is_zip and content:
-            yield from _in_zip(route, ZipFile(BytesIO(content)), zips + 1)
+            yield from _in_zip(route, ZipFile(BytesIO(content)))
         else:
             yield _file(route, content)
     except Exception as error:  # a damaged zip has many ways to fail
         yield File(route, fault=f"is cut off, or cannot be read ({error})")
 
 
-def _in_zip(route: Route, archive: ZipFile, zips: int) -> Iterator[File]:
+def _in_zip(route: Route, archive: ZipFile) -> Iterator[File]:
     """It is read where it lies, so no name in it can write anywhere."""
     members = [(_route_of(member), member) for member in archive.infolist()]
     members = [each for each in members if not any(map(_LITTER.fullmatch, each[0]))]
@@ -107,7 +103,7 @@ def _in_zip(route: Route, archive: ZipFile, zips: int) -> Iterator[File]:
         yield File(route)
     for inner, member in members:
         if not member.is_dir():
-            yield from _read(route + inner, partial(archive.open, member), zips)
+            yield from _read(route + inner, partial(archive.open, member))
         elif inner not in folders:
             yield File(route + inner)
 

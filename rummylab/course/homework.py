@@ -20,9 +20,11 @@ Setting: TypeAlias = Exercise | str | Callable[[str], Exercise]
 
 
 class Answered(NamedTuple):
-    key: str
+    """What some answers are marked against, and in which column."""
+
+    column: str
     exercise: Exercise
-    reworded: bool
+    reworded: bool = False
 
 
 class Paper(dict[str, Exercise]):
@@ -93,13 +95,11 @@ class Homework:
         if not papers:
             raise RummyError("Give the name of at least one student.")
         personal = {key for key, given in self._set.items() if callable(given)}
-        paths = (
-            path_of(folder) / f"{self.name}-sheets.html",
-            path_of(folder) / f"{self.name}-key.html",
-        )
+        place = path_of(folder)
+        paths = place / f"{self.name}-sheets.html", place / f"{self.name}-key.html"
         pages = sheets.questions(self.name, papers), sheets.key(self.name, papers, personal)
         try:
-            path_of(folder).mkdir(parents=True, exist_ok=True)
+            place.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise RummyError(f"Could not make {folder}: {error.strerror}.") from error
         for path, page in zip(paths, pages, strict=True):
@@ -111,18 +111,21 @@ class Homework:
         return f"Homework {self.name}: {', '.join(self._set)}. Open yours with .for_student(name)."
 
 
-def answered(homework: Homework, task: str, question: str) -> Answered | None:
+def answered(homework: Homework, task: str, question: str) -> Answered:
     """What a saved answer is to. Its `question` tells, if it has one, and otherwise its name."""
     key, _, student = task.partition("/")[2].partition("/")
     # The name that it was saved under is the seed that dealt it, whatever it is called now.
     alike = {k: given for k, given in homework._set.items() if callable(given) == bool(student)}  # noqa: SLF001
     named = _dealt(key, alike[key], task) if key in alike else None
     if named and question in ("", _asked(named)):
-        return Answered(key, named, reworded=False)
+        return Answered(f"{homework.name}/{key}", named)
     dealt = ((other, _dealt(other, given, task)) for other, given in alike.items() if question)
-    if len(same := [(other, each) for other, each in dealt if _asked(each) == question]) == 1:
-        return Answered(*same[0], reworded=False)
-    return Answered(key, named, reworded=True) if named else None
+    same = [Answered(f"{homework.name}/{k}", each) for k, each in dealt if _asked(each) == question]
+    if len(same) == 1:
+        return same[0]
+    if not named:
+        raise RummyError(f"The answer to {key!r} is not marked: the homework has no such question.")
+    return Answered(f"{homework.name}/{key}", named, reworded=True)
 
 
 def _dealt(key: str, given: Exercise | Callable[[str], Exercise], seed: str) -> Exercise:

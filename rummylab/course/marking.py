@@ -8,14 +8,14 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from rummylab.course import catalogue
 from rummylab.course.authors import Student, sort_out
 from rummylab.course.cells import made_again
 from rummylab.course.exercise_widget import Exercise, Unanswered
 from rummylab.course.hand_ins import files_in
-from rummylab.course.homework import Homework, answered
+from rummylab.course.homework import Answered, Homework, answered
 from rummylab.course.journal import Entry, since_cleared
 from rummylab.course.names import read_students, unpadded, words_of
 from rummylab.course.puzzles import puzzle_called
@@ -31,14 +31,6 @@ if TYPE_CHECKING:
 
 #: Each attempt at a function may take seconds, so only this many are run.
 MOST_ATTEMPTS = 3
-
-
-class _Target(NamedTuple):
-    """Where some answers are marked, and against what."""
-
-    column: str
-    exercise: Exercise
-    reworded: bool = False
 
 
 def mark(
@@ -160,30 +152,29 @@ def _marks(
     return marks
 
 
-def _in_homework(task: str, question: str, homework: Homework, student: Student) -> _Target:
-    key = task.partition("/")[2].partition("/")[0]
-    if not (found := answered(homework, task, question)):
-        raise RummyError(f"The answer to {key!r} is not marked: the homework has no such question.")
-    if found.key != key:
-        student.problems.append(f"The answer to {key!r} is marked as {found.key!r}, its new name.")
-    return _Target(f"{homework.name}/{found.key}", found.exercise, found.reworded)
+def _in_homework(task: str, question: str, homework: Homework, student: Student) -> Answered:
+    found = answered(homework, task, question)
+    old, new = (name.partition("/")[2].partition("/")[0] for name in (task, found.column))
+    if new != old:
+        student.problems.append(f"The answer to {old!r} is marked as {new!r}, its new name.")
+    return found
 
 
-def _in_course(task: str, columns: dict[str, str], student: Student) -> _Target:
+def _in_course(task: str, columns: dict[str, str], student: Student) -> Answered:
     """`columns` are by student, if the task is a puzzle of somebody's own."""
     lesson = task.partition("/")[0]
     if lesson == "puzzles":
         if columns and student.name not in columns:
             raise RummyError(f"{task} is {' or '.join(columns)}'s puzzle, so does not count.")
         try:
-            return _Target(columns.get(student.name, task), puzzle_called(task))
+            return Answered(columns.get(student.name, task), puzzle_called(task))
         except ValueError:
             raise RummyError(f"{task} is not a puzzle that can be dealt again.") from None
     if lesson not in catalogue.lesson_names():
         raise RummyError(f"To mark {lesson!r}, give its Homework as exercises.")
     if not (found := catalogue.listed("EXERCISES", lesson).get(task)):
         raise RummyError(f"The answer to {task} is not marked: the course has no such exercise.")
-    return _Target(task, found)
+    return Answered(task, found)
 
 
 def _personal_puzzles(group: Sequence[Student]) -> dict[str, dict[str, str]]:
@@ -209,7 +200,7 @@ def _personal_puzzles(group: Sequence[Student]) -> dict[str, dict[str, str]]:
 
 
 def _mark(
-    target: _Target, answers: list[Entry], student: Student, worker: Worker, seconds: float
+    target: Answered, answers: list[Entry], student: Student, worker: Worker, seconds: float
 ) -> float | None:
     column, exercise, reworded = target
     # A stored verdict decides only what is tried first.

@@ -22,6 +22,7 @@ _SITES = (
 _PADDING = (
     r"copy( of)?|final|late|v\d+|(re)?submi(ssions?|tted)|hand(ed)?.?ins?|downloads?|archive|"
     r"progress|rummy(lab)?|answers|(week|lessons?|homework|hw|assignment)[ _-]?\d*|"
+    r"my (work|files)|desktop|documents|(section|class|period)([ _-]?\d+[a-z]?|[ _-][a-z]\d*)|"
     r"\d{8}T\d{6}Z[\d-]*"
 )
 _ENDINGS = r"(\.(zip|jsonl?|txt|ipynb|html?|pdf|docx?|py|rar|7z|tar|t?gz))+$"

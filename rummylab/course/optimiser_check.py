@@ -52,7 +52,7 @@ def check_optimiser(
         nonlocal asked
         asked = hand
         try:
-            return clock.call(function, list(hand))
+            return call(function, list(hand))
         except Exception as error:
             return error
 
@@ -78,7 +78,7 @@ def check_optimiser(
         return answer is None and any(each.is_unwritten for each in found if each)
 
     try:
-        with stopwatch(limit) as clock:
+        with stopwatch(limit) as call:
             return NO_ANSWER if is_unwritten() else _first_failure(complaint, rules)
     except Overdue as overdue:  # shrinking this hand would mean waiting again and again
         hand = in_order(asked)

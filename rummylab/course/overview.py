@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rummylab.course.catalogue import look_up, notebooks
 from rummylab.course.exercise_widget import Note
@@ -120,7 +120,9 @@ def progress(folder: PathLike | None = None) -> Progress:
 
     `folder` is a lessons' folder. By default it is the one that this notebook is in.
     """
-    place, lessons = _folder(folder), []
+    if folder is not None and not path_of(folder).is_dir():
+        raise RummyError(f"There is no folder {path_of(folder)}.")
+    place, lessons = lessons_folder() if folder is None else path_of(folder).resolve(), []
     for number, notebook in enumerate(notebooks(), 1):
         title = cells_of(notebook, "markdown")[0].splitlines()[0].removeprefix("# ")
         tasks = tuple(
@@ -164,12 +166,6 @@ def start_again(lesson: int | str) -> Note:
     return Note(f"Cleared. Delete this call, and choose Run ▸ Run All Cells to begin afresh.{kept}")
 
 
-def _folder(named: PathLike | None) -> Path | None:
-    if named is not None and not path_of(named).is_dir():
-        raise RummyError(f"There is no folder {path_of(named)}.")
-    return lessons_folder() if named is None else path_of(named).resolve()
-
-
 def _task(lesson: int, name: str, kind: str, journal: Journal) -> Task:
     if kind == "walkthrough":
         moves = [entry for entry in journal.of("step") if entry["move"]]
@@ -177,14 +173,10 @@ def _task(lesson: int, name: str, kind: str, journal: Journal) -> Task:
         done = {entry["step"] for entry in moves}.issuperset(steps)
         return Task(lesson, name, kind, done, len(moves), any(entry["shown"] for entry in moves))
     answers = journal.of("answer")
-    done = any(_is_right(name, entry) for entry in answers)
+    asked: Any = answers and look_up("EXERCISES", name)  # a lesson not begun is not loaded
+    # A typed answer is marked again. Looking at progress must run nobody's code.
+    done = any(a["right"] if asked.is_code else asked.mark(a["answer"]) for a in answers)
     return Task(lesson, name, kind, done, len(answers), bool(journal.of("solution")))
-
-
-def _is_right(name: str, entry: dict[str, object]) -> bool:
-    """A typed answer is marked again. Looking at progress must run nobody's code."""
-    exercise = look_up("EXERCISES", name)
-    return bool(entry["right"] if exercise.is_code else exercise.mark(entry["answer"]))
 
 
 def _hands_played(games: Path) -> int:

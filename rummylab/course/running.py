@@ -16,6 +16,7 @@ Function = Callable[..., Any]
 #: Of processor time, for one call. The lessons' solutions take hundredths of a second.
 SECONDS = 5.0
 _WAITING = 12  # a call that only waits is stopped after this many times as long
+_NEVER = float("inf"), float("inf")
 BASE_CASE = "If it calls itself, it needs a base case: a smallest input, which it answers at once."
 
 
@@ -23,37 +24,33 @@ class Overdue(BaseException):
     """No Exception, so that the reader's own `except Exception` does not swallow it."""
 
 
-class Stopwatch:
-    """Raises Overdue in a call that takes too long. Signals would not do so on Windows."""
+@contextmanager
+def stopwatch(seconds: float) -> Iterator[Function]:
+    """Gives a way to call a function, which raises Overdue in a call that takes too long.
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds, self._caller = seconds, ctypes.c_ulong(threading.get_ident())
-        self._began: tuple[float, float] | None = None
-        self.finished = threading.Event()
+    Signals would not do so on Windows.
+    """
+    caller, finished = ctypes.c_ulong(threading.get_ident()), threading.Event()
+    deadlines = _NEVER
 
-    def call(self, function: Function, *arguments: object) -> Any:
+    def call(function: Function, *arguments: object) -> Any:
+        nonlocal deadlines
         try:
-            self._began = time.process_time(), time.monotonic()
+            deadlines = time.process_time() + seconds, time.monotonic() + _WAITING * seconds
             return function(*arguments)
         finally:
-            self._began = None
+            deadlines = _NEVER
 
-    def watch(self) -> None:
-        while not self.finished.wait(0.05):
-            working, waiting = time.process_time(), time.monotonic()
-            began = self._began
-            if began and max(working - began[0], (waiting - began[1]) / _WAITING) > self._seconds:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(self._caller, ctypes.py_object(Overdue))
+    def watch() -> None:
+        while not finished.wait(0.05):
+            if time.process_time() > deadlines[0] or time.monotonic() > deadlines[1]:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(Overdue))
 
-
-@contextmanager
-def stopwatch(seconds: float) -> Iterator[Stopwatch]:
-    clock = Stopwatch(seconds)
-    threading.Thread(target=clock.watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
     try:
-        yield clock
+        yield call
     finally:
-        clock.finished.set()
+        finished.set()
 
 
 @contextmanager

@@ -108,6 +108,23 @@ def test_what_wraps_a_class_is_no_student(wrapper):
         assert book["score"].to_dict() == {"Asha": 1, "Ben": 0} and not book["problems"].any()
 
 
+@pytest.mark.parametrize(
+    ("files", "marks"),
+    [
+        (["Section A/Asha"], {"Asha": 1}),
+        (["Period 2/Asha", "Period 2/Ben", "Class 10b/Cy"], {"Asha": 1, "Ben": 1, "Cy": 1}),
+        (["Asha/my work"], {"Asha": 1}),
+        (["Asha/stuff", "Ben"], {"Asha": 1, "Ben": 1}),
+        (["Maths/Asha"], {}),
+        (["Asha Patel/Ben Okafor", "Ben Okafor"], {"Ben Okafor": 1}),
+    ],
+)
+def test_of_two_names_on_the_way_to_a_file_neither_is_guessed(files, marks):
+    book = course.mark(hand_in({f"{folder}/progress/gin.jsonl": RIGHT for folder in files}))
+    assert scores(book) == marks
+    assert book["problems"].str.contains("Give students=").sum() == len(files) - len(marks)
+
+
 NAMES = ["May", "2", "Ben", "Ben 2", "Ben Okafor", "Asha Patel", "Ann Lee", "Gin Ito", "李 明"]
 
 

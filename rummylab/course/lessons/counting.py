@@ -5,8 +5,7 @@ from math import comb
 from numbers import Real
 
 from rummylab.cards import RANKS
-from rummylab.course.coding import ask, code
-from rummylab.course.formulas import agrees_with
+from rummylab.course.coding import agrees_with, ask, code
 from rummylab.course.questions import chance, choice, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict

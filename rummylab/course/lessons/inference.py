@@ -2,8 +2,7 @@
 
 from math import perm
 
-from rummylab.course.coding import code
-from rummylab.course.formulas import agrees_with
+from rummylab.course.coding import agrees_with, code
 from rummylab.course.questions import chance, choice
 
 # The lesson's deal: they take K♥ with Q♥ J♥ or with K♣ K♦, which are the four near cards.

@@ -5,8 +5,7 @@ from numbers import Real
 from statistics import NormalDist
 
 from rummylab.cards import RANKS, Card, read_cards
-from rummylab.course.coding import ask, code
-from rummylab.course.formulas import agrees_with
+from rummylab.course.coding import agrees_with, ask, code
 from rummylab.course.questions import choice, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict

@@ -5,8 +5,7 @@ from math import log, log10, sqrt
 from numbers import Real
 from statistics import fmean
 
-from rummylab.course.coding import ask, code
-from rummylab.course.formulas import agrees_with
+from rummylab.course.coding import agrees_with, ask, code
 from rummylab.course.questions import choice, cost, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict

@@ -2,8 +2,7 @@
 
 from math import sqrt
 
-from rummylab.course.coding import code
-from rummylab.course.formulas import agrees_with
+from rummylab.course.coding import agrees_with, code
 from rummylab.course.numerals import spelt
 from rummylab.course.questions import choice, number
 
