@@ -76,6 +76,12 @@ def test_only_the_text_differs_from_what_pandas_writes(dtype):
         assert written.count("'") == 7
 
 
+def test_an_empty_frame_prints_as_pandas_prints_it(log):
+    for empty in (log.moves[:0], log.moves["player"][:0]):
+        assert repr(empty) == repr(getattr(pd, "Series" if empty.ndim == 1 else "DataFrame")(empty))
+    assert repr(log.moves[:0]).startswith("Empty DataFrame")
+
+
 def test_a_workbooks_own_formulas_are_left_alone(tmp_path):
     with pd.ExcelWriter(tmp_path / "a.xlsx", engine="openpyxl") as writer:
         pd.DataFrame({"sum": ["=2+2"]}).to_excel(writer, sheet_name="marks", index=False)

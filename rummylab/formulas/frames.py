@@ -73,6 +73,10 @@ class TextSeries(pd.Series):
         self.to_frame().to_excel(*given, **options)
 
 
+# pandas prints the name of an empty one's class, and users know these by pandas' own.
+TextFrame.__name__, TextSeries.__name__ = "DataFrame", "Series"
+
+
 def keeping_text(frame: pd.DataFrame) -> pd.DataFrame:
     """A TextFrame if any text needs one.
 
