@@ -44,6 +44,8 @@ def is_gap(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
+    if len(text) < 40 and text.isascii() and text.isdigit():
+        return True
     found = len(text) < 40 and _NUMBER.fullmatch(_plain(text)[0])
     return bool(
         found and (_PLAIN.fullmatch(found["digits"]) or _GROUPED.fullmatch(found["digits"]))

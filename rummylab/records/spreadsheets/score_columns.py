@@ -193,8 +193,9 @@ def _with_labels(columns: ScoreColumns) -> ScoreColumns:
     if hand is None and not columns.row_a_score:
         hand = find(words.COUNT, True)
     for place in range(len(table.keys)):
-        cells = [cell for cell in table.column(place) if words.kind_of(cell) == "hand"]
-        if place in taken or not cells or table.keys[place].startswith(("unnamed", "index")):
+        column = [] if place in taken else table.column(place)
+        cells = [cell for cell in column if words.kind_of(cell) == "hand"]
+        if not cells or table.keys[place].startswith(("unnamed", "index")):
             continue
         if date is None and all(map(is_date, cells)):
             date = place

@@ -126,13 +126,14 @@ def _same_hand(columns: ScoreColumns, before: ScoreRow, line: ScoreRow) -> bool:
     """With a row a score, a hand lasts until its labels change or a player comes round again."""
     if (before.kind, before.match, before.day) != ("hand", line.match, line.day):
         return False
-    names = line.cells.keys()
-    if line.kind != "hand" or names & before.cells or EVERYONE in names | before.cells.keys():
+    apart = line.cells.keys().isdisjoint(before.cells)
+    if line.kind != "hand" or not apart or EVERYONE in line.cells or EVERYONE in before.cells:
         return False
+    if line.hand is not None:
+        return line.hand == before.hand
     # A hand's number is written on each of its rows, or only on the first.
     later = (row for row, _ in before.cells.values() if row is not before.row)
-    written_once = line.hand is None and all(count_in(row, columns.hand) is None for row in later)
-    return line.hand == before.hand or written_once
+    return before.hand is None or all(count_in(row, columns.hand) is None for row in later)
 
 
 def _people(columns: ScoreColumns, answers: Answers) -> set[str]:
