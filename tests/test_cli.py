@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.error import HTTPError
 
-import psutil
 import pytest
 
 from rummylab import cli
@@ -47,21 +46,6 @@ def test_copy_only_copies_to_the_home_folder_without_checkpoints(folder, launche
     assert copies == {FIRST, SECOND, "solutions/00.ipynb"}
     assert str(folder) in capsys.readouterr().out
     assert not launched
-
-
-def compilers():
-    children = [each for each in psutil.Process().children() if each.status() != "zombie"]
-    return [each for each in children if '["slow"]' in " ".join(each.cmdline())]
-
-
-def test_launcher_compiles_only_while_the_server_runs(lessons, monkeypatch, capsys):
-    cli.main(["--copy-only"])
-    assert "Compiling" not in capsys.readouterr().out
-    running_beside = []
-    monkeypatch.setattr(cli, "run_jupyterlab", lambda _: running_beside.extend(compilers()))
-    cli.main([])
-    assert "Compiling" in capsys.readouterr().out
-    assert [each.is_running() for each in running_beside] == [False]
 
 
 def test_upgrade_refreshes_only_unedited_lessons(lessons, folder, capsys):

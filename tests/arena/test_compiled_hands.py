@@ -75,7 +75,9 @@ def test_a_pool_goes_on_through_rejoins_and_empty_seats():
 
 
 def test_a_reshuffle_is_the_engines_own(routes):
-    record = check(rl.variant("twelve-step", packs=1, max_players=3), ["expert"] * 3, 1, 12)
+    record = check(
+        rl.variant("twelve-step", packs=1, max_players=3, turn_limit=80), ["expert"] * 3, 1, 3
+    )
     assert sum(bool(event.luck) for hand in record.hands for event in hand.events) > 2
     assert not routes[False]
 

@@ -83,6 +83,7 @@ def check_worlds(game, rng, tmp_path):
     if view.start.standing_cut is None and not (
         view.start.before.rejoins or view.start.before.games
     ):
+        (tmp_path / "world.jsonl").unlink(missing_ok=True)
         twin.log.save(tmp_path / "world.jsonl")
         assert rl.read_log(tmp_path / "world.jsonl").records == (twin.record,)
     twin.undo()

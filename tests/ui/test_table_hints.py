@@ -1,6 +1,5 @@
 """Hints and the expert at a table."""
 
-
 import pytest
 
 import rummylab as rl
