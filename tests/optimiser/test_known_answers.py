@@ -103,3 +103,9 @@ def test_liverpool_runs_may_not_join(second, missing):
     hand = f"3s 4s 5s 6s / {second}"
     assert rl.optimise(hand, "liverpool", step=3).missing == missing
     assert rl.score(hand, "liverpool", step=3).complete == (missing == 0)
+
+
+def test_wild_cards_that_stand_for_themselves_make_room_for_as_many_others():
+    house = {"min_run": 3, "ace": "round", "wild_ranks": "A", "wilds_may_outnumber": False}
+    rules = rl.variant("twelve-step", contracts=["S2 R4"], **house)
+    assert rl.optimise("X 2d X As 3h Kh Ac Ad X X Ah X Kd", rules, step=1).score == 12

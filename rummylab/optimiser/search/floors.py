@@ -53,7 +53,9 @@ def floor_of(remainder: "Remainder", goal: Goal, rules: Rules) -> int:
     if wanted and wanted[0].least == wanted[0].most:
         cost += (wilds - room) * _cheapest_wild(rules)
     elif not rules.melds.wilds_may_outnumber:
-        cost = max(0, cost) + max(0, wilds - room - count_cards(hand)) * _cheapest_wild(rules)
+        # Each natural card makes room for a wild one, and may itself be among the wild cards.
+        placed = room + count_cards(hand) + count_cards(hand & ~plain_cards(rules))
+        cost = max(0, cost) + max(0, wilds - placed) * _cheapest_wild(rules)
     cost = max(0, cost - discards * max(card_costs(rules)))
     return IMPOSSIBLE if cost and goal.whole_hand else cost
 
