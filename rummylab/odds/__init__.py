@@ -3,15 +3,7 @@
 Every result has a DataFrame as `.frame`, and a `.plot()`. Intervals are 95%.
 """
 
-from rummylab.odds.contracts import contract_chances
-from rummylab.odds.jokers import joker_worth
-from rummylab.odds.pure_runs import pure_run_chance
-from rummylab.odds.scores import exact_deadwood, score_distribution
+import lazy_loader
 
-__all__ = [
-    "contract_chances",
-    "exact_deadwood",
-    "joker_worth",
-    "pure_run_chance",
-    "score_distribution",
-]
+# __init__.pyi lists the names. They need pandas, which dealing and scoring hands do not.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
