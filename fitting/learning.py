@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from rummylab.playouts.state import CRITIC_FEATURES, FEATURES, HEADS
+from rummylab.playouts.state import CRITIC_FEATURES, FEATURES, HEADS, STAKES
 
 #: The columns of a sample, which is one decision.
-HAND, SEAT, HEAD, OPTIONS, CHOSEN = range(5)
+HAND, SEAT, HEAD, OPTIONS, CHOSEN, EXIT_POINTS = range(6)
 #: As in TD(λ): the weight of what really followed, against the critic's estimate of it.
 LAMBDA = 0.75
+#: The net's score for stopping, when that gains one unit of value.
+SCORE_A_UNIT = 10
+#: How many features tell the critic of the rivals' style.
+STYLE_FEATURES = 3
 
 
 def random_weights(rng, *shape):
@@ -56,7 +60,7 @@ class PolicyHead:
         self.units += self.spread(self.about @ from_decision)
         np.maximum(self.units, 0, out=self.units)
         scores = self.units @ self.from_hidden + self.features @ direct
-        scores -= self.spread(np.maximum.reduceat(scores, self.firsts))
+        self.scores = scores = scores - self.spread(np.maximum.reduceat(scores, self.firsts))
         self.log_chances = scores - self.spread(np.log(self.summed(np.exp(scores))))
         self.chances = np.exp(self.log_chances)
 
@@ -75,14 +79,25 @@ class PolicyHead:
         rows[(rows == self.firsts) & ~self.features[rows].any(axis=1)] += 1
         return self.features[rows].clip(-4, 4)
 
-    def add_gradients(self, gradients, advantage, entropy_bonus):
-        """The policy gradient, weighted by each choice's advantage, plus the entropy's."""
-        advantage = advantage[self.rows]
+    @property
+    def stopping_gain(self):
+        """Where the options are to play on and to stop, what the net expects stopping to gain."""
+        return (self.scores[1::2] - self.scores[::2]) / SCORE_A_UNIT
+
+    def add_policy_gradient(self, gradients, advantage, entropy_bonus):
+        """Weighted by each choice's advantage, and with the gradient of the entropy added."""
         by_score = -self.chances
         by_score[self.chosen] += 1
-        by_score *= self.spread(advantage)
+        by_score *= self.spread(advantage[self.rows])
         by_entropy = self.spread(self.summed(self.chances * self.log_chances)) - self.log_chances
-        by_score += entropy_bonus * self.chances * by_entropy
+        self._backpropagate(gradients, by_score + entropy_bonus * self.chances * by_entropy)
+
+    def add_regression_gradient(self, gradients, true_gain):
+        """Least squares on what stopping would have gained, wherever the seat played on."""
+        error = (true_gain[self.rows] - self.stopping_gain) * (self.chosen == self.firsts)
+        self._backpropagate(gradients, (error[:, None] * np.float32([-1, 1])).ravel())
+
+    def _backpropagate(self, gradients, by_score):
         back = (self.units > 0) * by_score[:, None]
         gradients[0][self.head] = self.spread(self.about).T @ back * self.from_hidden
         gradients[1][self.head] = self.features.T @ back * self.from_hidden
@@ -96,13 +111,15 @@ class Critic:
     """What a decision is expected to earn. Unlike the policy, it is told how the rivals stand."""
 
     def __init__(self, rng):
-        self.first = random_weights(rng, HEADS, 2 * FEATURES + 3 * CRITIC_FEATURES, 48)
+        self.first = random_weights(
+            rng, HEADS, 2 * FEATURES + STAKES + 3 * CRITIC_FEATURES + STYLE_FEATURES, 48
+        )
         self.last = np.zeros((HEADS, 48), np.float32)
         self.optimisers = Soap(self.first), Soap(self.last)
 
-    def advantages(self, heads, samples, critic_features, reward):
+    def advantages(self, heads, samples, critic_features, styles, reward, stopped):
         by_seat = critic_features.transpose(1, 0, 2).copy()
-        rivals = np.hstack([by_seat[0], by_seat.max(axis=0), by_seat.sum(axis=0) / 3])
+        rivals = np.hstack([by_seat[0], by_seat.max(axis=0), by_seat.sum(axis=0) / 3, styles])
         inputs = [
             np.hstack([each.about, each.likeliest_features(), rivals[each.rows]]) for each in heads
         ]
@@ -110,7 +127,7 @@ class Critic:
         value = np.zeros_like(reward)
         for each, active in zip(heads, units, strict=True):
             value[each.rows] = active @ self.last[each.head]
-        error = _lambda_returns(samples, value, reward) - value
+        error = returns(samples, value, reward, stopped, LAMBDA) - value
         gradients = np.zeros_like(self.first), np.zeros_like(self.last)
         for each, features, active in zip(heads, inputs, units, strict=True):
             wrong = error[each.rows]
@@ -123,8 +140,12 @@ class Critic:
         return error
 
 
-def _lambda_returns(samples, value, reward):
-    """Each decision's λ-return, working back from its seat's last one in the hand."""
+def returns(samples, value, reward, stopped, weight):
+    """Each decision's λ-return, working back from its seat's last one in the hand.
+
+    `stopped` is what stopping was worth, where the net would stop and the seat played on only to
+    explore. Earlier decisions earn that, and not what followed, as in Watkins's Q(λ).
+    """
     order = np.lexsort((samples[:, SEAT], samples[:, HAND]))
     player = samples[order, HAND] * 8 + samples[order, SEAT]
     now = np.flatnonzero(np.append(player[1:] != player[:-1], True))
@@ -132,5 +153,6 @@ def _lambda_returns(samples, value, reward):
     while len(now):
         now = now[(now > 0) & (player[now - 1] == player[now])] - 1
         later = order[now + 1]
-        earned[order[now]] = LAMBDA * earned[later] + (1 - LAMBDA) * value[later]
+        usual = weight * earned[later] + (1 - weight) * value[later]
+        earned[order[now]] = np.where(np.isnan(stopped[later]), usual, stopped[later])
     return earned

@@ -9,7 +9,7 @@ far the grown hands overstate their likeliest cards. See playouts/tells.py.
 import argparse
 
 import numpy as np
-from policy import TABLES, random_table, save
+from tables import TABLES, random_table, save
 
 from rummylab.engine.match import Match
 from rummylab.playouts import packing, tells

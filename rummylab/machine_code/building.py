@@ -18,6 +18,7 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, codegen, typeinfer
+from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic, register_jitable
@@ -53,8 +54,11 @@ def _program(checks_bounds: bool) -> Any:
     program, dispatchers = _gather_ir(), _hand_to_numba(checks_bounds)
     for function, dispatcher in dispatchers.items():
         *takes, gives = map(_numba_type, types_of(function))
-        with typeinfer.register_dispatcher(dispatcher):  # so that it may call itself
-            dispatcher.compile(gives(*takes))
+        try:
+            with typeinfer.register_dispatcher(dispatcher):  # so that it may call itself
+                dispatcher.compile(gives(*takes))
+        except NumbaError as error:
+            sys.exit(f"In {function.__module__}.{function.__name__}: {error}")
         dispatcher.disable_compile()
     for function in ENTRIES:
         (result,) = dispatchers[function].overloads.values()

@@ -15,7 +15,6 @@ from rummylab.playouts.state import (
     ENDING,
     FED,
     FIRST,
-    HAND_WORDS,
     NO_CARD,
     TURNS,
     WINNER,
@@ -25,6 +24,8 @@ from rummylab.playouts.state import (
     Task,
     Way,
     random_below,
+    restore,
+    save,
     say,
     splitmix,
     trace,
@@ -32,6 +33,8 @@ from rummylab.playouts.state import (
 from rummylab.playouts.worlds import imagine
 
 Steps: TypeAlias = Annotated[Any, Array(np.int16, 2)]
+#: The slots that keep the starting point, and the world that each move is played in.
+START, WORLD = range(2)
 Results: TypeAlias = Annotated[Any, Array(np.int32, 3)]
 
 
@@ -133,30 +136,25 @@ def _play_on(game: Playout, search: ExactSearch) -> bool:
     return fed
 
 
-@inlined
-def _copy(source: Numbers, at: int, target: Numbers, to: int) -> None:
-    origin, copy = source[at : at + HAND_WORDS], target[to : to + HAND_WORDS]
-    for word in range(HAND_WORDS):
-        copy[word] = origin[word]
-
-
 # fmt: off
 @compiled
 def run(
-    game: Playout, search: ExactSearch, words: Numbers, saved: Numbers,
-    moves: Steps, starts: Numbers, key: int, first: int, results: Results,
+    game: Playout, search: ExactSearch, moves: Steps, starts: Numbers,
+    key: int, first: int, results: Results,
 ) -> None:
     """Fill in `results[playout, move]`, giving each of the moves the same world and luck.
 
-    `words` is the memory of `game`, and `saved` starts with the hand to begin from. Move n is the
-    steps from `starts[n]` up to `starts[n + 1]`. With no steps, the policy makes it.
+    Move n is the steps from `starts[n]` up to `starts[n + 1]`. With no steps, the policy makes it.
     """
+    save(game, START)
     for row in range(len(results)):
-        _copy(saved, 0, words, 0)
+        restore(game, START)
         game.luck = splitmix(key + first + row) << 29 ^ splitmix(key - first - row - 1)
         game.hand_number, game.traced = first + row, 0
         if game.task not in (Task.DECIDE, Task.PLAY_DEALT):
             game.dice = random_below(game, 1 << 30) << 20
+        if game.longest_in_style:
+            game.styled_until = random_below(game, game.longest_in_style)
         if game.task == Task.PLAY_NEW_DEALS:
             _deal_at_random(game, first + row)
         elif game.task == Task.PLAY_DEALT:
@@ -172,10 +170,10 @@ def run(
             if game.task == Task.IMAGINE:
                 continue
         if results.shape[1] > 1:
-            _copy(words, 0, saved, HAND_WORDS)
+            save(game, WORLD)
         for move in range(results.shape[1]):
             if move:
-                _copy(saved, HAND_WORDS, words, 0)
+                restore(game, WORLD)
             result, game.steps = results[row, move], 0
             result[FIRST] = game.mover
             for step in range(starts[move], starts[move + 1]):

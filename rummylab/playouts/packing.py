@@ -107,6 +107,7 @@ def write_rules(game: Any, rules: Rules, seats: int) -> None:
             game[name] = records.NO_LIMIT if value is None else number
     ending, match = rules.finish.ending, rules.match
     game["way"] = {"knock": Way.KNOCK, "show": Way.SHOW, "out": Way.GOING_OUT}[ending]
+    game["styled_until"] = records.NO_LIMIT
     game["most_held"] = MOST_HELD[ending]
     game["seats"], game["has_contracts"] = seats, bool(rules.contracts)
     game["must_discard"], game["floats"] = rules.must_discard(), rules.floats

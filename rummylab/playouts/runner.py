@@ -26,7 +26,6 @@ from rummylab.playouts import hands, packing, tells, turns
 from rummylab.playouts.state import (
     ENDING,
     FIRST,
-    HAND_WORDS,
     MOST_STEPS,
     PLAYOUT,
     RESULT_SIZE,
@@ -35,10 +34,13 @@ from rummylab.playouts.state import (
     Task,
 )
 from rummylab.playouts.steps import StepRow, replay, to_move
+from rummylab.playouts.value import NO_HAND, PLAIN_STAKES, MatchModel, Stakes
 from rummylab.rules import Rules
 
 #: All of the record that describes a starting point. The rest is room to work in.
 _START_WORDS = dict(PLAYOUT.fields or {})["steps"][1] // 8
+#: By the way to win, how many hands show how a match goes.
+SAMPLE_HANDS = {"knock": 600, "show": 200, "out": 150}
 _NO_STEPS, _NO_MOVE = np.zeros((1, 4), np.int16), np.zeros(2, np.int64)
 
 
@@ -48,7 +50,6 @@ class _Memory(threading.local):
     def __init__(self) -> None:
         self.words = np.zeros(PLAYOUT.itemsize // 8, np.int64)
         self.game = self.words.view(PLAYOUT)[0]
-        self.saved = np.zeros(2 * HAND_WORDS, np.int64)
         self.room = (
             np.zeros(1, records.HAND),
             np.zeros(FIRST_LIST, records.CANDIDATE),
@@ -66,10 +67,34 @@ def _before_any_hand(rules: Rules, seats: int) -> Any:
     return _MEMORY.words[:_START_WORDS].copy()
 
 
+@lru_cache(maxsize=64)
+def match_model(rules: Rules, seats: int) -> MatchModel:
+    """From hands of every step, which experts play with no thought of the score."""
+    steps, blocks = range(1, len(rules.contracts) + 1) or [1], []
+    for step in steps:
+        before = Standings.start(seats)._replace(steps=(step,) * seats)
+        _MEMORY.words[:_START_WORDS] = _before_the_deal(rules, before, rules.packs(seats), False)
+        _MEMORY.game["rotating"], _MEMORY.game["stakes"] = True, PLAIN_STAKES
+        count = SAMPLE_HANDS[rules.finish.ending] // len(steps)
+        blocks.append(Runner(rules, Task.PLAY_NEW_DEALS, step, ()).play(0, count)[:, 0])
+    sample = np.stack(blocks, axis=1).reshape(-1, RESULT_SIZE)
+    sample[sample[:, ENDING] == Ending.FAILED] = NO_HAND
+    return MatchModel(rules, seats, sample)
+
+
+@lru_cache(maxsize=64)
+def stakes_of(rules: Rules, before: Standings) -> Stakes:
+    """For rules that the playouts can play."""
+    return Stakes(match_model(rules, len(before.totals)), before)
+
+
 @lru_cache(maxsize=16)
-def _before_the_deal(rules: Rules, before: Standings, packs: int) -> Any:
-    _MEMORY.words[:_START_WORDS] = _before_any_hand(rules, len(before.totals))
+def _before_the_deal(rules: Rules, before: Standings, packs: int, with_stakes: bool = True) -> Any:
+    seats = len(before.totals)
+    stakes = stakes_of(rules, before).features if with_stakes else 0  # first: it may play hands
+    _MEMORY.words[:_START_WORDS] = _before_any_hand(rules, seats)
     packing.write_standings(_MEMORY.game, rules, before, packs)
+    _MEMORY.game["stakes"][:seats] = stakes
     return _MEMORY.words[:_START_WORDS].copy()
 
 
@@ -101,11 +126,13 @@ def play_dealt(
     hands = [position.hands[seat] for seat in left_of(position.dealer, before.playing)]
     shuffled = bytearray(chain(*zip(*hands, strict=True), position.discards, position.stock))
     dealt, result = len(shuffled), np.empty((1, 1, RESULT_SIZE), np.int32)
+    # The simple bot takes no notice of the stakes.
+    start = _before_the_deal(rules, before, rules.packs(seats), simple.bit_count() < seats)
     if rules.deal.cut_bonus:
         exact = sum(map(len, hands)) + 1
         game["lifted"] = luck.cut(exact, rules.deal.cut_error, len(rules.pack(seats)))
     while len(shuffled) <= len(game["shuffled"]):
-        _MEMORY.words[:_START_WORDS] = _before_the_deal(rules, before, rules.packs(seats))
+        _MEMORY.words[:_START_WORDS] = start
         if position.open_joker:
             turns.turn_open_joker(game, position.open_joker)
         game["mover"], game["dice"], game["simple"] = position.mover, luck.dice(), simple
@@ -132,10 +159,9 @@ def _run(
     moves: Any = _NO_STEPS,
     starts: Any = _NO_MOVE,
 ) -> None:
-    game, words, saved = _MEMORY.game, _MEMORY.words, _MEMORY.saved
-    game["task"], saved[:HAND_WORDS] = task, words[:HAND_WORDS]
+    _MEMORY.game["task"] = task
     search = (packing.search_rules(rules), *_MEMORY.room)
-    hands.run(game, search, words, saved, moves, starts, key, first, results)
+    hands.run(_MEMORY.game, search, moves, starts, key, first, results)
 
 
 class Runner:
@@ -175,7 +201,8 @@ class Runner:
     def load(self) -> Any:
         """This thread's record, set to the starting point."""
         _MEMORY.words[:_START_WORDS] = self.start
-        _MEMORY.game["times_held"] = _MEMORY.game["tracing"] = _MEMORY.game["learning"] = 0
+        for name in "times_held", "tracing", "learning":
+            _MEMORY.game[name] = 0
         return _MEMORY.game
 
     def play(self, first: int, count: int, moves: Sequence[Sequence[StepRow]] = ((),)) -> Any:

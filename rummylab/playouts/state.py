@@ -62,6 +62,10 @@ WINNER, ENDING, TURNS, DOWN, FIRST, FED, RESULT_SIZE = range(SEATS, SEATS + 7)
 
 #: The net's size: its heads, the features about a decision and about an option, and hidden units.
 HEADS, FEATURES, HIDDEN = 6, 40, 48
+#: A decision has so many more features, which say what the hand is played for. See `value.py`.
+STAKES = 6
+#: Room for so many copies of the hand. `hands.run` has the first two.
+SLOTS, FIRST_FREE_SLOT = 20, 2
 #: In training, the critic also sees so many features of each seat's true hand.
 CRITIC_FEATURES = 4
 MOST_OPTIONS, MOST_PIECES, MOST_PLACES, MOST_GAPS, MOST_STEPS = 64, 96, 31, 12, 1 << 14
@@ -121,7 +125,11 @@ _RULES = [
     *_of(np.int64, "turns_corner buy_when_down penalty_cards call_discard opening_meld deal_show"),
     *_of(np.int64, "blind_bonus pure_blind_bonus rotating most_held"),
     *_of(np.int64, "survival one_deal"),  # a pool or own steps; a last deal that settles a match
-    *_of(np.int64, "simple"),  # a mask of the seats that the simple bot plays
+    *_of(np.float32, "stakes", SEATS, STAKES),
+    # Masks of the seats that play as the simple bot, that slip, that never drop or knock if they
+    # can play on, and that always knock. After the turn `styled_until`, all play as experts.
+    *_of(np.int64, "simple careless stubborn hasty styled_until"), *_of(np.float64, "slip_chance"),
+    *_of(np.int64, "longest_in_style"),  # if set, each hand draws its own `styled_until` below it
     *_of(np.int64, "parts whole_hand to_go", SEATS),  # `to_go`: points to the target or the limit
     *_of(np.int64, "part_size part_is_run", SEATS, MOST_PARTS),
     *_of(np.int64, "limit_by_upcard doubled_by_upcard near", 53),
@@ -132,7 +140,8 @@ _RULES = [
     *_of(np.int16, "deadwood_of loose_of", 1 << 13),  # by a suit's holding, after its best runs
     *_of(np.int8, "pack", MOST_CARDS),
     *_of(np.int64, "sparring"),  # in training, a mask of the seats that play the second nets
-    *_of(np.float32, "from_decision from_option", 2 * HEADS, FEATURES, HIDDEN),
+    *_of(np.float32, "from_decision", 2 * HEADS, FEATURES + STAKES, HIDDEN),
+    *_of(np.float32, "from_option", 2 * HEADS, FEATURES, HIDDEN),
     *_of(np.float32, "from_hidden", 2 * HEADS, HIDDEN),
     *_of(np.float32, "direct", 2 * HEADS, FEATURES),
 ]
@@ -151,7 +160,7 @@ _WORK = [
     *_of(np.int64, "times_held", SEATS, 53),
     *_of(np.int16, "plan", 128, 4), *_of(np.int16, "trace", MOST_STEPS, 4),
     *_of(np.int64, "features options"), *_of(np.int64, "option_card", MOST_OPTIONS),
-    *_of(np.float32, "inputs", MOST_OPTIONS + 1, FEATURES),  # the decision, and then each option
+    *_of(np.float32, "inputs", MOST_OPTIONS + 1, FEATURES + STAKES),  # the decision; its options
     *_of(np.float32, "no_units shared units", HIDDEN), *_of(np.float32, "scores", MOST_OPTIONS),
     *_of(np.int64, "ways", 2 * 6**5), *_of(np.uint8, "listed", 64), *_of(np.int8, "spare", 56),
     # For policy/plans.py and policy/melding.py:
@@ -160,24 +169,40 @@ _WORK = [
     *_of(np.int64, "piece_ends", MOST_PIECES), *_of(np.int64, "spared placed sought"),
     *_of(np.int64, "gaps_without outs_without", 53), *_of(np.float64, "likeliest_without", 53),
     *_of(np.int64, "part_start part_stop gaps_after chosen best", 16),
-    *_of(np.int64, "loose loose_count loose_value in_melds must_use"),
+    *_of(np.int64, "loose loose_count loose_value in_melds must_use nearly_out"),
     *_of(np.float64, "prospect one_wild_less one_wild_more"),
     *_of(np.float64, "comes lost", 53), *_of(np.float64, "set_comes", 13),
     *_of(np.float64, "unfilled impure", 16, MOST_GAPS),
     *_of(np.float64, "enough", MOST_PLACES + 1, MOST_GAPS + 2),
+    *_of(np.int64, "positions"), *_of(np.int64, "position_keys", 128),  # for policy/way_out.py
     # For fitting the net:
-    *_of(np.int64, "learning hand_number sample_count sample_options"),
-    *_of(np.int32, "samples", MOST_SAMPLES, 5),
-    *_of(np.float32, "sample_features", MOST_SAMPLES, FEATURES),
+    *_of(np.int64, "learning hand_number sample_count sample_options exit_points"),
+    *_of(np.int32, "samples", MOST_SAMPLES, 6),
+    *_of(np.float32, "sample_features", MOST_SAMPLES, FEATURES + STAKES),
     *_of(np.float32, "sample_critic_features", MOST_SAMPLES, SEATS, CRITIC_FEATURES),
     *_of(np.float32, "sample_option_features", MOST_SAMPLE_OPTIONS, FEATURES),
 ]
 # fmt: on
-PLAYOUT = np.dtype([*_HAND, *_RULES, *_UNKNOWNS, *_WORK], align=True)
 #: The hand comes first, so copying this many 8-byte words saves or restores it.
 HAND_WORDS = np.dtype(_HAND, align=True).itemsize // 8
+_SAVED = _of(np.int64, "saved", SLOTS, HAND_WORDS)
+_FIELDS = np.dtype([*_HAND, *_RULES, *_UNKNOWNS, *_WORK, *_SAVED], align=True).fields or {}
+#: `words` is the same memory as the hand's own fields.
+PLAYOUT = np.dtype({"words": ((np.int64, HAND_WORDS), 0), **_FIELDS}, align=True)
 
 Playout: TypeAlias = Annotated[Any, Array(PLAYOUT, 0)]
+
+
+@inlined
+def save(game: Playout, slot: int) -> None:
+    for word in range(HAND_WORDS):
+        game.saved[slot, word] = game.words[word]
+
+
+@inlined
+def restore(game: Playout, slot: int) -> None:
+    for word in range(HAND_WORDS):
+        game.words[word] = game.saved[slot, word]
 
 
 @inlined

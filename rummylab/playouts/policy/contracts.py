@@ -27,6 +27,7 @@ from rummylab.playouts.policy.net import (
     tell_critic,
 )
 from rummylab.playouts.policy.plans import WHOLE_HAND, weigh_contract
+from rummylab.playouts.policy.way_out import goes_out_by_taking, says_a_way_out
 from rummylab.playouts.state import (
     A_SET,
     HIGH,
@@ -109,7 +110,10 @@ def _has_a_place(game: Playout, seat: int, card: int) -> bool:
 def wants(game: Playout, seat: int, card: int, buying: bool) -> bool:
     if has(game.down, seat):
         # A player with no cards goes out by drawing from the stock.
-        return not buying and game.count[seat] > 0 and place_for(game, card) >= 0
+        if buying or not game.count[seat]:
+            return False
+        may_fit = game.wilds[seat] or has(game.frees, card) or game.held[seat] & game.fits
+        return place_for(game, card) >= 0 or bool(may_fit and goes_out_by_taking(game, seat, 1))
     beyond = room(game, seat)
     useful = has(game.wild_mask | game.fits, card) or related(game, seat, card) & game.held[seat]
     if buying and (_too_late(game, seat, game.mover) or (game.whole_hand[seat] and beyond >= 0)):
@@ -224,6 +228,8 @@ def list_to_shed(game: Playout, seat: int, bonus: float) -> None:
 
 @inner
 def _lays_off(game: Playout, seat: int) -> bool:
+    if says_a_way_out(game, seat):
+        return True
     if game.owes:
         return say_placed(game, seat, game.owed[0])
     if game.barred and say_placed(game, seat, lowest_bit(game.barred)):

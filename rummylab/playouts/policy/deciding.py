@@ -5,6 +5,7 @@ from __future__ import annotations
 from rummylab.machine_code import count_bits, inlined, inner
 from rummylab.playouts.knock import best_defence
 from rummylab.playouts.policy import contracts, knocking, melding, showing, simple
+from rummylab.playouts.policy.styles import in_style, slips
 from rummylab.playouts.show import ExactSearch, least_score
 from rummylab.playouts.state import NO_CARD, Ask, Playout, Step, Way, has, say
 from rummylab.playouts.turns import exact_cut, stock_is_spent, top_card, top_is_free
@@ -84,7 +85,13 @@ def decide(game: Playout, search: ExactSearch, decision: int, seat: int) -> None
     # Before a draw, the policy tries the discard in the hand.
     if game.count[seat] + (decision != Ask.TO_PLAY) > game.most_held:
         return
-    if not has(game.simple, seat) or decision not in (Ask.TO_PLAY, Ask.TO_DRAW, Ask.TO_TAKE):
+    if game.careless and slips(game, decision, seat):
+        return
+    if not in_style(game, game.simple, seat) or decision not in (
+        Ask.TO_PLAY,
+        Ask.TO_DRAW,
+        Ask.TO_TAKE,
+    ):
         as_expert(game, search, decision, seat)
     elif decision == Ask.TO_PLAY:
         simple.play(game, search, seat)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
 from rummylab.optimiser.mask import ACES, HOLDING
-from rummylab.playouts.knock import deadwood, loose_cards, say_knock
+from rummylab.playouts.knock import best_defence, deadwood, defend, knock, loose_cards, say_knock
 from rummylab.playouts.policy.net import (
-    DARING,
     DISCARDING,
     KINGS,
     TAKING,
@@ -15,11 +14,25 @@ from rummylab.playouts.policy.net import (
     decision,
     feature,
     flag,
+    learns,
     option,
     outs_with,
+    stops,
     tell_critic,
 )
-from rummylab.playouts.state import NO_CARD, Playout, Step, has, say, value_of
+from rummylab.playouts.policy.styles import in_style
+from rummylab.playouts.state import (
+    FIRST_FREE_SLOT,
+    NO_CARD,
+    Playout,
+    Step,
+    has,
+    restore,
+    save,
+    say,
+    value_of,
+)
+from rummylab.playouts.table import open_meld, put_in_meld
 
 
 @inlined
@@ -204,7 +217,26 @@ def wants(game: Playout, seat: int, card: int) -> bool:
 
 
 @inner
+def _lead_by_knocking(game: Playout, seat: int, card: int) -> int:
+    """With the true hands, so it is only for training."""
+    save(game, FIRST_FREE_SLOT)
+    say_knock(game, seat, card)
+    for row in range(game.steps - 1):
+        if game.plan[row, 0] == Step.OPEN:
+            open_meld(game, seat, game.plan[row, 2], game.plan[row, 3])
+        else:
+            put_in_meld(game, game.plan[row, 1])
+    knock(game, seat, card, game.plan[game.steps - 1, 2])
+    defend(game, 1 - seat, best_defence(game, game.held[1 - seat], 0))
+    lead, game.steps = game.points[seat] - game.points[1 - seat], 0
+    restore(game, FIRST_FREE_SLOT)
+    return int(lead)
+
+
+@inner
 def _knocks(game: Playout, seat: int, card: int, least: int, instead: int) -> bool:
+    if in_style(game, game.hasty | game.stubborn, seat):
+        return has(game.hasty, seat)
     hand = game.held[seat]
     unseen, melded = game.out_mask & ~hand, hand & ~loose_cards(game, hand - (1 << card))
     _begin(game, seat)
@@ -221,7 +253,9 @@ def _knocks(game: Playout, seat: int, card: int, least: int, instead: int) -> bo
     danger(game, seat, instead)
     feature(game, value_of(game, lay_offs) / 25)
     feature(game, max(min(40 - 2 * game.turn - least - game.to_go[seat], 15), -15) / 10)
-    return choose(game, seat, DARING, True) != NO_CARD
+    if learns(game, seat):
+        game.exit_points = _lead_by_knocking(game, seat, card)
+    return stops(game, seat)
 
 
 @inner

@@ -28,6 +28,7 @@ from rummylab.playouts.policy.net import (
     tell_critic,
 )
 from rummylab.playouts.policy.plans import add_piece, prospect_without, weigh_melding
+from rummylab.playouts.policy.way_out import goes_out_by_taking, says_a_way_out
 from rummylab.playouts.state import (
     A_SET,
     HIGH,
@@ -52,6 +53,8 @@ from rummylab.playouts.table import place_for
 MOST_VISITS, DEEPEST = 60, 20
 #: What going out adds to the worth of some plays.
 GOES_OUT = 10_000
+#: A hand that the plain plan leaves with more loose cards than this is not searched for a way out.
+NEARLY_OUT = 3
 
 
 @inner
@@ -318,6 +321,8 @@ def play(game: Playout, seat: int) -> None:
     owed = game.owed[0] if game.owes else NO_CARD
     _plan_plays(game, seat, owed)
     going_out = game.best_worth >= GOES_OUT
+    if (game.owes or not going_out) and game.loose_count <= NEARLY_OUT and says_a_way_out(game, seat):
+        return
     if game.owes and not game.must_use and not (game.best_size and has(game.in_melds, owed)):
         say_placed(game, seat, owed)
         return
@@ -352,6 +357,7 @@ def _offer_depth(game: Playout, seat: int, depth: int, count: int, value: int, o
     for index in range(game.pile_size - depth, game.pile_size):
         taken += game.values[game.pile[index]]
     scored, more_outs = taken + value - game.loose_value, _outs(game, seat, game.loose) - outs
+    game.nearly_out |= (game.loose_count <= (NEARLY_OUT if game.wild_mask else 1)) << depth
     option(game, depth, (scored - 0.4 * (game.loose_value - value) + more_outs - 8) / 5)
     flag(game, True)
     feature(game, scored / 30)
@@ -373,7 +379,7 @@ def depth_to_take(game: Playout, seat: int) -> int:
     _begin(game, seat)
     feature(game, outs / 15)
     option(game, NO_CARD, 0.0)
-    deepest = min(game.pile_size, DEEPEST if game.deep_draw else 1)
+    deepest, game.nearly_out = min(game.pile_size, DEEPEST if game.deep_draw else 1), 0
     for depth in range(1, deepest + 1):
         card = game.pile[game.pile_size - depth]
         give_card(game, seat, card)
@@ -392,4 +398,8 @@ def depth_to_take(game: Playout, seat: int) -> int:
             feature(game, game.values[card] / 10)
     for depth in range(1, deepest + 1):
         take_card(game, seat, game.pile[game.pile_size - depth])
+    # Where melds score, a deeper draw or another turn may be worth more than going out.
+    for depth in range(1, deepest + 1 if game.score_by != MELDS_SCORE else 0):
+        if has(game.nearly_out, depth) and goes_out_by_taking(game, seat, depth):
+            return depth
     return choose(game, seat, TAKING, True)

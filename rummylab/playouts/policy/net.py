@@ -8,6 +8,7 @@ import numpy as np
 
 from rummylab.machine_code import count_bits, dense_layer, inlined, inner
 from rummylab.optimiser.mask import ACES
+from rummylab.playouts.policy.styles import in_style
 from rummylab.playouts.state import (
     CRITIC_FEATURES,
     FEATURES,
@@ -17,6 +18,7 @@ from rummylab.playouts.state import (
     MOST_SAMPLE_OPTIONS,
     MOST_SAMPLES,
     NO_CARD,
+    STAKES,
     Playout,
     has,
     splitmix,
@@ -27,6 +29,7 @@ from rummylab.playouts.turns import left_of
 DISCARDING, TAKING, BUYING, DARING, SHEDDING, GIVING = range(HEADS)
 #: After so many turns each, choices grow random, or the same cards could go round for ever.
 LONG_HAND = 25
+INPUTS = FEATURES + STAKES
 KINGS = ACES << 12
 
 
@@ -76,6 +79,8 @@ def decision(game: Playout, seat: int) -> None:
     flag(game, game.one_deal != 0)
     feature(game, count_bits(game.known[following]) / 3)
     feature(game, game.throwing[following] / 100)
+    for index in range(STAKES):
+        game.inputs[0, FEATURES + index] = game.stakes[seat, index]
 
 
 @inlined
@@ -138,8 +143,8 @@ def _add_sample(game: Playout, seat: int, head: int, chosen: int) -> None:
         return
     samples = game.samples[row]
     samples[0], samples[1], samples[2] = game.hand_number, seat, head
-    samples[3], samples[4] = game.options, chosen
-    for index in range(FEATURES):
+    samples[3], samples[4], samples[5] = game.options, chosen, game.exit_points
+    for index in range(FEATURES + STAKES):
         game.sample_features[row, index] = game.inputs[0, index]
     for each in range(game.options):
         for index in range(FEATURES):
@@ -168,24 +173,53 @@ def _score(game: Playout, head: int, row: int) -> float:
     return float(plain + even + odd)
 
 
+@inlined
+def _begin_scoring(game: Playout, seat: int, head: int) -> int:
+    """Work out the decision's share of the hidden units. Returns which net it used."""
+    net = head + HEADS * has(game.sparring, seat)
+    weights = game.from_decision[net]
+    dense_layer(game.shared[:], game.no_units[:], game.inputs[0], weights, INPUTS, HIDDEN)
+    return net
+
+
+@inlined
+def learns(game: Playout, seat: int) -> bool:
+    styled = in_style(game, game.simple | game.careless | game.stubborn | game.hasty, seat)
+    return game.learning != 0 and not styled and not has(game.sparring, seat)
+
+
 @inner
 def choose(game: Playout, seat: int, head: int, for_real: bool) -> int:
     """The card of the best option. A choice is not `for_real` when the policy only looks ahead."""
     if game.options <= 1:
         return int(game.option_card[0]) if game.options else NO_CARD
-    spars = has(game.sparring, seat)
-    net, learning = head + HEADS * spars, for_real and game.learning != 0 and not spars
-    weights = game.from_decision[net]
-    dense_layer(game.shared[:], game.no_units[:], game.inputs[0], weights, FEATURES, HIDDEN)
-    wander = 1.0 if learning else max(game.turn / (LONG_HAND * game.seats) - 1, 0) * 8
+    net, learning = _begin_scoring(game, seat, head), for_real and learns(game, seat)
+    temperature = 1.0 if learning else max(game.turn / (LONG_HAND * game.seats) - 1, 0) * 8
     best = 0
     for each in range(game.options):
         score = _score(game, net, each + 1)
-        if wander and for_real:  # with this noise, the best is a draw from the scores' softmax
-            score -= wander * log(-log((splitmix(game.dice + seat + (each << 40)) + 0.5) / 2**32))
+        if temperature and for_real:  # with Gumbel noise, the best is a draw from the softmax
+            uniform = (splitmix(game.dice + seat + (each << 40)) + 0.5) / 2**32
+            score -= temperature * log(-log(uniform))
         game.scores[each] = score
         if game.scores[each] > game.scores[best]:
             best = each
     if learning:
         _add_sample(game, seat, head, best)
     return int(game.option_card[best])
+
+
+@inner
+def stops(game: Playout, seat: int) -> bool:
+    """Whether to drop or knock, which is the second of two options.
+
+    Their scores differ by what stopping is expected to gain in value over playing on. That is
+    fitted to what came of playing on, so in training one seat of each hand often plays on anyway.
+    """
+    net = _begin_scoring(game, seat, DARING)
+    stopping = _score(game, net, 2) > _score(game, net, 1)
+    if learns(game, seat):
+        explores = splitmix(game.hand_number) % game.seats == seat
+        stopping = stopping and not (explores and splitmix(game.dice + seat) % 2)
+        _add_sample(game, seat, DARING, int(stopping))
+    return stopping

@@ -11,7 +11,6 @@ from rummylab.playouts.policy.cards import (
     offer_by_prospect,
 )
 from rummylab.playouts.policy.net import (
-    DARING,
     DISCARDING,
     TAKING,
     choose,
@@ -19,8 +18,10 @@ from rummylab.playouts.policy.net import (
     feature,
     flag,
     option,
+    stops,
 )
 from rummylab.playouts.policy.plans import WHOLE_HAND, prospect_without, weigh_melding
+from rummylab.playouts.policy.styles import in_style
 from rummylab.playouts.show import ExactSearch, least_score
 from rummylab.playouts.state import (
     JOKER,
@@ -34,9 +35,6 @@ from rummylab.playouts.state import (
     value_held,
 )
 from rummylab.playouts.turns import top_card, top_is_free
-
-#: Above this product of its prospect and the drop's cost, a hand is played without asking the net.
-TOO_GOOD_TO_DROP = 50
 
 
 @inner
@@ -73,9 +71,7 @@ def _drops(game: Playout, search: ExactSearch, seat: int, left: int, taking: boo
     """`left` is a discard that the plans were weighed with, but that the seat would not take."""
     prospect = game.prospect if left == NO_CARD else prospect_without(game, left)
     cost = game.middle_drop if has(game.has_drawn, seat) else game.first_drop
-    forfeits = game.seats == 2 if game.one_deal else game.survival and cost >= game.to_go[seat]
-    if prospect * cost > TOO_GOOD_TO_DROP or forfeits:
-        return False
+    game.exit_points = cost
     _begin(game, seat)
     option(game, NO_CARD, 0.0)
     option(game, JOKER, 3.6 - odds(prospect) - cost / 6 - 2.5 / (count_bits(game.playing) - 1))
@@ -88,7 +84,8 @@ def _drops(game: Playout, search: ExactSearch, seat: int, left: int, taking: boo
     feature(game, min((game.to_go[seat] - cost) / 60, 2))
     flag(game, game.to_go[seat] <= 80)
     describe_plans(game, seat, WHOLE_HAND if left == NO_CARD else left)
-    return choose(game, seat, DARING, True) != NO_CARD
+    feature(game, game.stakes[seat, 5 if has(game.has_drawn, seat) else 4])
+    return stops(game, seat)
 
 
 @inner
@@ -99,7 +96,8 @@ def draw(game: Playout, search: ExactSearch, seat: int, may_drop: bool) -> None:
     else:
         top = NO_CARD
         weigh_melding(game, seat, 0, game.count[seat], 0)
-    if may_drop and _drops(game, search, seat, NO_CARD if taking else top, taking):
+    may_think = may_drop and not in_style(game, game.stubborn, seat)
+    if may_think and _drops(game, search, seat, NO_CARD if taking else top, taking):
         say(game, Step.DROP, NO_CARD, 0, 0)
     else:
         say(game, Step.TAKE if taking else Step.DRAW if may_drop else Step.PASS, NO_CARD, 1, 0)
