@@ -162,7 +162,8 @@ def _wilds_may_do_more(game: Playout, seat: int) -> bool:
     placed = game.held[seat] & ~game.loose & ~game.wild_mask
     bridged = next_up(game, game.fits_high | next_up(game, placed))
     bridged |= next_down(game, game.fits_low | next_down(game, placed))
-    more = game.wilds[seat] > 1 or game.held[seat] & game.frees or game.owes
+    owes_a_wild = game.owes and has(game.wild_mask, game.owed[0])
+    more = game.wilds[seat] > 1 or game.held[seat] & game.frees or owes_a_wild
     return game.loose_count <= NEARLY_OUT and bool(
         more or game.wilds[seat] * (game.loose & bridged)
     )
