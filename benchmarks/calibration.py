@@ -14,7 +14,9 @@ from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 import rummylab as rl
+from rummylab.analysis.moves.weighing import VALUE, measured
 from rummylab.analysis.play_out import Playouts
+from rummylab.analysis.report.leads import lead_of
 from rummylab.engine.match import Match
 from rummylab.engine.referee import judge
 from rummylab.engine.standings import Standings
@@ -39,9 +41,7 @@ GLANCE = 150
 
 
 def leads(points, view):
-    points = np.atleast_2d(points)[:, : len(view.players)]
-    ahead = points[:, view.seat] - np.delete(points, view.seat, axis=1).mean(axis=1)
-    return -ahead if view.rules.lowest_wins else ahead
+    return lead_of(np.atleast_2d(points), view.seat, view)
 
 
 def imagined(view, moves, seed):
@@ -141,7 +141,7 @@ def bias(hand, errors):
 
 
 def gains(name, count, seed):
-    """Where `analyse` and the expert disagree, what following it earns: in worlds that it has not
+    """Where `analyse` and the expert disagree, the value of following it: in worlds that it has not
     seen, and against the true hands. Returns a row for each disagreement."""
     found, seen = [], 0
     for number, _, match, move in positions(name, 10**6, seed):
@@ -158,8 +158,8 @@ def gains(name, count, seed):
             fresh = runner.play(0, 600, moves)
             write_true_cards(runner.load(), match.hand)
             true = runner.play_loaded(0, 200, moves)
-            gaps = (leads(each[:, 0], view) - leads(each[:, 1], view) for each in (fresh, true))
-            found.append((number, *map(np.mean, gaps)))
+            gaps = (measured(view, e[:, 0]) - measured(view, e[:, 1]) for e in (fresh, true))
+            found.append((number, *(gap[:, VALUE].mean() for gap in gaps)))
     return np.array(found)
 
 

@@ -16,13 +16,21 @@ import numpy as np
 import pandas as pd
 
 import rummylab as rl
-from rummylab.analysis.moves.weighing import sensible_moves
-from rummylab.analysis.report.costs import PLAYOUTS
+from rummylab.analysis.moves.candidates import sensible_moves
+from rummylab.analysis.moves.weighing import VALUE, measured
 from rummylab.analysis.report.leads import by_experts, dice_for, lead_of
 from rummylab.analysis.report.rates import HAND, rate_of
 from rummylab.analysis.review.verdicts import COUNTED, decisions
 from rummylab.bots import expert
 from rummylab.intervals import mean
+
+#: For each move, in the one look that a report is set beside.
+PLAYOUTS = 160
+
+
+def values(view, moves, count, use):
+    results = by_experts(view, moves, count, dice_for(view, use))
+    return np.array([measured(view, results[:, n])[:, VALUE].mean() for n in range(len(moves))])
 
 
 def never_takes(view):
@@ -117,9 +125,8 @@ def noise(variant, players, hands):
     for view, move in decisions(log.records[0], 1, 0).values():
         if view.decision not in COUNTED:
             moves = list(dict.fromkeys([move, *sensible_moves(view)]))
-            results = by_experts(view, moves, PLAYOUTS, dice_for(view, "naive"))
-            leads = lead_of(results, 0, view).mean(axis=0)
-            naive.append(leads.max() - leads[0])
+            found = values(view, moves, PLAYOUTS, "naive")
+            naive.append(found.max() - found[0])
     first = made.query("match == 1 and hand == 1")["loss"].sum()
     print(f"Lost in the first hand: {first:.1f}; beside the best of one look: {sum(naive):.1f}")
 

@@ -18,6 +18,7 @@ from rummylab.engine.match import Match
 from rummylab.engine.moves import Move
 from rummylab.engine.position import deal
 from rummylab.engine.referee import judge
+from rummylab.engine.scoring import Result
 from rummylab.engine.seats import read_players, read_seed
 from rummylab.engine.standings import Standings
 from rummylab.engine.view import View
@@ -27,8 +28,9 @@ from rummylab.game import Game
 from rummylab.long_work.progress import progress
 from rummylab.long_work.threads import in_threads, thread_count
 from rummylab.playouts import packing, state
-from rummylab.playouts.runner import Runner, key_of
+from rummylab.playouts.runner import Runner, key_of, stakes_of
 from rummylab.playouts.steps import to_steps
+from rummylab.playouts.value import MatchModel, Stakes
 from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
 #: A frame of more rows than this would not fit in most machines' memory.
 MOST_ROWS = 10**8
 WORLDS_FOR_HOLDINGS = 2000
+#: Under rules that are not compiled, how many hands show how a match goes.
+SLOW_SAMPLE = 32
 
 
 class Playouts:
@@ -71,7 +75,7 @@ class Playouts:
             return (self._through_engine(n, moves) for n in numbers)
         quick = self.rules.finish.ending == "knock"
         most = (20_000 if expert not in self.bots else 4000 if quick else 400) // len(moves) + 1
-        size = min(most, -(-len(numbers) // (2 * threads))) or 1
+        size = min(most, -(-len(numbers) // (2 * threads - 1))) or 1
         steps = [to_steps(move, self.view) if move and self.view else () for move in moves]
         blocks = (numbers[n : n + size] for n in range(0, len(numbers), size))
         return in_threads((partial(self._compiled, b, moves, steps) for b in blocks), threads)
@@ -129,29 +133,38 @@ class Playouts:
                 seat = hand.pending[0][1]
                 event = match.play(self.bots[seat](hand.view(seat)))
                 row[state.FED] |= event.move.action == "take" and event.turn == turn
-            ending, winner = hand.result.ending, hand.result.winner
-            row[: self.seats] = hand.result.points
-            row[state.WINNER] = state.NOBODY if winner is None else winner
-            row[state.ENDING], row[state.TURNS] = state.ENDINGS.index(ending), hand.turn
-            row[state.DOWN] = sum(down << seat for seat, down in enumerate(hand.down))
+            row += row_of(hand.result)
+            row[state.TURNS] = hand.turn
         return results
 
 
-def later_hands(rules: Rules, before: Standings) -> Any:
-    """Whole hands like those that the match has still to play."""
-    return _sample(rules, len(before.totals), 1 + (min(before.steps) - 1) // 4 * 4)
+def row_of(result: Result) -> Any:
+    """What a score sheet needs of the engine's result, laid out as a playout's."""
+    row = np.zeros(state.RESULT_SIZE, np.int32)
+    row[: len(result.points)] = result.points
+    row[state.WINNER] = state.NOBODY if result.winner is None else result.winner
+    row[state.ENDING] = state.ENDINGS.index(result.ending)
+    row[state.DOWN] = sum(down << seat for seat, down in enumerate(result.down))
+    return row
 
 
 @lru_cache(maxsize=64)
-def _sample(rules: Rules, seats: int, first_step: int) -> Any:
-    steps = range(first_step, len(rules.contracts) + 1) or [first_step]
+def stakes_in(rules: Rules, before: Standings) -> Stakes:
+    """What a hand is played for, under any rules."""
+    if packing.can_play(rules, len(before.totals)):
+        return stakes_of(rules, before)
+    return Stakes(_slow_model(rules, len(before.totals)), before)
+
+
+@lru_cache(maxsize=64)
+def _slow_model(rules: Rules, seats: int) -> MatchModel:
+    steps = range(1, len(rules.contracts) + 1) or [1]
     blocks: list[Any] = []
     for step in steps:
         start = Standings.start(seats)._replace(steps=(step,) * seats)
-        hands = Playouts((rules, start), [expert] * seats, seed=0)
-        count = 24 if not hands.compiled else 1200 if rules.finish.ending == "knock" else 240
-        blocks += hands.blocks(range(count // len(steps) + 1), [None], thread_count(-1))
-    return np.concatenate(blocks)[:, 0].copy()
+        hands = Playouts((rules, start), [simple] * seats, seed=0)
+        blocks += hands.blocks(range(SLOW_SAMPLE // len(steps) + 1), [None], 1)
+    return MatchModel(rules, seats, np.concatenate(blocks)[:, 0])
 
 
 def view_of(position: object) -> View | None:

@@ -8,10 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rummylab.analysis.moves.analysis import analysis_of
 from rummylab.analysis.moves.reasons import compared
+from rummylab.analysis.moves.standard import standard_look
+from rummylab.analysis.moves.weighing import BEYOND_DOUBT, Weighed
 from rummylab.analysis.review.kinds import kind_of
 from rummylab.analysis.review.measuring import verdict_on
 from rummylab.analysis.review.verdicts import Judgement, judge_move
@@ -28,12 +30,8 @@ from rummylab.long_work.progress import progress
 from rummylab.optimiser import as_grouped
 from rummylab.rules import Rules
 
-if TYPE_CHECKING:
-    from rummylab.analysis.moves.weighing import Weighed
-
-#: For each look: its share of a full analysis's playouts, and how many times the reach of its
-#: interval a wrong answer must lose.
-LOOKS = ((0.03, 1.0), (0.25, 1.5))
+#: The second look's share of a full analysis's playouts.
+SECOND_LOOK = 0.25
 #: So many decisions are tried for the answer that a coin chose, before any answer will do.
 FOR_THE_COIN = 8
 #: Those also pass over a choice that is too plain, where every wrong answer loses this much.
@@ -179,17 +177,17 @@ def _decisions(
 
 
 def _if_clear(view: View, kind: str, widest_gap: float) -> list[Judgement] | None:
-    rival = None
-    for look, (share, margin) in enumerate(LOOKS):
-        figures = analysis_of(view, share=share, played=rival, seed=view.dice + look).figures
-        wrong = _wrong_answers(view, figures, kind)
-        if not wrong or any(each.loss <= margin * (each.loss_high - each.loss) for each in wrong):
-            return None
-        if not look and wrong[0].loss > widest_gap:
-            return None
-        rival = wrong[0].move
-    verdicts = [verdict_on(view, each, figures) for each in figures]
-    verdicts[0] = verdicts[0]._replace(reason=compared(view, figures[0], wrong[0]))
+    first = standard_look(view).rough
+    wrong = _wrong_answers(view, first, kind)
+    if not wrong or wrong[0].loss > widest_gap or not all(each.clearly_worse for each in wrong):
+        return None
+    figures = analysis_of(view, share=SECOND_LOOK, seed=view.dice + 2).figures
+    best, wrong = figures[0], _wrong_answers(view, figures, kind)
+    in_doubt = any(each.loss <= BEYOND_DOUBT * each.reach for each in wrong)
+    if not wrong or in_doubt or best.move != first[0].move:
+        return None
+    verdicts = [verdict_on(view, best, each) for each in figures]
+    verdicts[0] = verdicts[0]._replace(reason=compared(view, best, wrong[0]))
     # A move that beats every wrong answer has answered the question, even if another is better.
     return [
         found._replace(verdict="close") if 0 < each.loss < wrong[0].loss else found

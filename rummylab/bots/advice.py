@@ -10,7 +10,7 @@ from rummylab.engine.view import View
 class Advice(NamedTuple):
     """The advised move, and its reason in a sentence or two.
 
-    `weights` holds each move's worth in points beside the advised one, so higher is better. It is
+    `weights` holds each move's value beside the advised one, so higher is better. It is
     empty where there is only one move.
     """
 
@@ -23,7 +23,7 @@ class Advice(NamedTuple):
 
 
 def advise(view: View) -> Advice:
-    """The best move for the seat of `view` by a short analysis, and the reason for it."""
-    from rummylab.analysis.moves.analysis import hint
+    """The best move for the seat of `view`, as a review would find it, and the reason."""
+    from rummylab.analysis.moves.standard import hint
 
     return hint(view)

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 
+from rummylab.bots import by_outs
 from rummylab.bots.habits import check_asked
 from rummylab.bots.simple import simple
 from rummylab.engine.moves import Move
 from rummylab.engine.referee import judge
 from rummylab.engine.view import View
 from rummylab.errors import IllegalMove
+from rummylab.rules import Rules
 
 #: The other decisions need no judgement, and the simple bot gets them right.
 _WEIGHED = ("offer", "buy", "draw", "play", "give")
@@ -17,10 +19,21 @@ def expert(view: View) -> Move:
     """A strong move for the seat of `view`. It knows the cards seen, the table and the score."""
     check_asked(view)
     if view.decision in _WEIGHED:
-        from rummylab.playouts.runner import policy_move  # late, as it brings numpy
+        from rummylab.playouts.runner import in_reach, policy_move  # late, as it brings numpy
 
+        if view.rules.finish.ending == "knock" and not in_reach(view):
+            return judge(view, by_outs.choose(view))
         # A rare house rule may refuse the policy's move, or leave it with none.
         with suppress(IllegalMove):
             if move := policy_move(view):
                 return judge(view, move)
     return judge(view, simple(view))
+
+
+def stand_in(rules: Rules, seats: int) -> str:
+    """How the expert plays under rules that its nets cannot, in a sentence. Otherwise nothing."""
+    from rummylab.playouts.packing import can_play
+
+    how = "by rules of thumb" if rules.finish.ending == "knock" else "as the simple bot does"
+    words = f"Under these rules the expert plays {how}, and advice assumes such players."
+    return "" if can_play(rules, seats) else words

@@ -2,9 +2,7 @@
 
 from math import comb
 from random import Random
-from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
 import rummylab as rl
@@ -14,6 +12,7 @@ from tests.engine.hidden import rearranged
 from tests.engine.test_random_play import house_rules
 
 COLUMNS = "move points lead low high loss loss_low loss_high wins_hand wins_match playouts"
+COLUMNS += " value value_low value_high"
 POOL = rl.variant("indian", pool_limit=101)
 POOR = "Ac 5c 9c Kc 2d 6d Td 3h 8h Qh 4s 4s Js"
 FOUR_WILDS = "8c 9s 9d Qs X As 2c 2d 2s 2d 3c 6h 6h"
@@ -40,10 +39,10 @@ def check(analysis):
     assert moves["move"].is_unique
     assert moves.notna().all().all()
     assert ((moves["low"] <= moves["lead"]) & (moves["lead"] <= moves["high"])).all()
-    assert moves["loss"].to_numpy() == pytest.approx(moves["lead"][0] - moves["lead"], abs=1e-6)
+    assert moves["loss"].to_numpy() == pytest.approx(moves["value"][0] - moves["value"], abs=1e-6)
     assert moves[["wins_hand", "wins_match"]].stack().between(0, 1).all()
-    if analysis.view.rules.match.format == "points":
-        assert (moves["loss"] >= 0).all()
+    assert (moves["loss"] >= 0).all() and (moves["loss_high"] >= 0).all()
+    assert moves["value"].between(moves["value_low"], moves["value_high"]).all()
     assert analysis.reason.endswith(".")
 
 
@@ -156,6 +155,9 @@ def test_rejoining_is_worth_a_chance_of_the_match():
     analysis = rl.analyse(game)
     assert str(analysis.best) == "rejoin"
     assert analysis.moves["wins_match"].tolist() == [pytest.approx(0.25, abs=0.15), 0]
+    check(analysis)
+    game.play("pass")
+    assert rl.review(game, 0).verdict.iloc[-1] == "mistake"
 
 
 def test_the_others_may_be_played_by_another_bot():
@@ -192,21 +194,18 @@ def test_an_even_deal_gives_the_chances_that_counting_does():
     assert tells.dealt_evenly(record)[1, :52].tolist() == pytest.approx(expected)
 
 
-def test_a_played_move_with_bad_luck_in_the_heats_is_no_fault():
-    from rummylab.analysis.moves.weighing import sensible_moves, weigh
-    from rummylab.playouts.state import RESULT_SIZE
+def test_an_analysis_says_what_it_measures_and_whom_it_assumes():
+    hand = "Ks Kc Kd 5s 6s 7s 9c Tc Ad Qh"
+    usual, wild = (
+        rl.analyse(rl.position(rl.variant("gin", jokers_per_pack=jokers), [hand]), 4)
+        for jokers in (0, 2)
+    )
+    for text in repr(usual), usual._repr_html_():
+        assert "closer look" in text and "winning the match" in text and "thumb" not in text
+    assert "rules of thumb" in wild.reason and "rules of thumb" in rl.bots.advise(wild.view).reason
+    assert "chips" in repr(rl.analyse(rl.position("indian", [POOR], wild="7"), 4))
 
-    view = rl.position("indian", [f"{POOR} 7s"], wild="9", phase="play").view()
-    moves = sensible_moves(view)
-    played = moves[-1]
 
-    def blocks(numbers, racing, threads):
-        """All moves are level, but for 24 playouts it trails by three standard errors."""
-        results = np.zeros((len(numbers), len(racing), RESULT_SIZE), np.int32)
-        if played in racing:
-            luck = [(20 if n % 2 else -20) + (12 if n < 24 else 0) for n in numbers]
-            results[:, racing.index(played), view.seat] = luck
-        yield results
-
-    found = weigh(view, SimpleNamespace(blocks=blocks), moves, 1000, 1.0, 1, played)
-    assert [each.move for each in found if each.clearly_worse] == []
+def test_a_plain_choice_takes_few_playouts():
+    game = rl.position("gin", ["Ks Kc Kd 5s 6s 7s 9c Tc Qc Qh"], discards="Jc", totals=[0, 0])
+    assert rl.analyse(game).moves["playouts"].max() <= 1200

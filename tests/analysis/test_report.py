@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import rummylab as rl
+from rummylab.analysis.moves.standard import SHARES
+from rummylab.analysis.report.costs import costs_in_a_hand
 from rummylab.analysis.report.rates import change_between, grade_of, rate_of
 from rummylab.engine.referee import judge
 from tests.engine.scenes import at, play
@@ -13,9 +15,7 @@ from tests.engine.scenes import at, play
 @pytest.fixture(autouse=True)
 def glance(monkeypatch):
     """Few playouts."""
-    monkeypatch.setattr("rummylab.analysis.review.measuring.FIRST_LOOK", 0.002)
-    monkeypatch.setattr("rummylab.analysis.review.measuring.SECOND_LOOK", 0.01)
-    monkeypatch.setattr("rummylab.analysis.report.costs.PLAYOUTS", 48)
+    monkeypatch.setattr("rummylab.analysis.moves.standard.SHARES", dict.fromkeys(SHARES, 0.03))
     monkeypatch.setattr("rummylab.analysis.report.card.EXAMPLES", 1)
     monkeypatch.setattr("rummylab.analysis.report.luck.OTHER_OUTCOMES", 3)
 
@@ -42,29 +42,23 @@ def test_a_planted_leak_is_named_with_its_cost_and_examples():
     assert top.cost == pytest.approx(card.decisions.query("kind == 'dropping'").loss.sum() / 4)
 
 
-def test_the_expert_is_not_charged_for_wins_that_a_turned_pile_shows():
-    from rummylab.analysis.report.costs import cost_of
-
-    rules, losses = rl.variant("basic", max_players=2, hand_size=20, turn_limit=30), []
-    for seed in range(2):
-        game = rl.Game(rules, 2, seed=seed)
-        while not game.results:
-            view = game.view()
-            move = judge(view, rl.bots.expert(view))
-            losses.append(cost_of(view, move).loss)
-            game.play(move)
-    assert len(losses) > 20 and not any(losses)
+def test_a_chance_that_the_expert_keeps_missing_is_charged_once_a_hand(monkeypatch):
+    view = at("gin", "Ks Kc Kd 5s 6s 7s 9c Tc Qc 4h", None, discards="2d Jc", seed=1).view()
+    missed = [(view, judge(view, "draw"))] * 3
+    first, *later = (losses[0] for _, losses in costs_in_a_hand(missed))
+    assert first > 3 and later == [first, first]  # the expert takes the card, so each is a slip
+    monkeypatch.setattr("rummylab.analysis.report.costs.BOTS", {"expert": lambda _: "draw"})
+    assert [losses for _, losses in costs_in_a_hand(missed)] == [[first] * 2, [0, 0], [0, 0]]
 
 
 def test_noise_between_equal_moves_adds_up_to_no_loss():
-    from rummylab.analysis.report.costs import cost_of
-
     # Swapping diamonds and hearts changes nothing, so the two kings are exactly as good.
     hand, losses = "2c 3c 4c 5c 5s 6s 7s 8s 9s Kd Kh", []
     gin_only = rl.variant("gin", knock_limit=0)
     for seed in range(20):
         view = at(gin_only, hand, None, phase="play", discards="As", seed=seed).view()
-        losses += [cost_of(view, judge(view, f"discard {king}")).loss for king in ("Kd", "Kh")]
+        for king in "Kd", "Kh":
+            losses.append(next(costs_in_a_hand([(view, judge(view, f"discard {king}"))]))[1][0])
     noise = np.std(losses)
     assert noise > 0.5 and abs(np.mean(losses)) < 3 * noise / np.sqrt(len(losses))
     assert min(losses) < -noise

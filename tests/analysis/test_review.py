@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import rummylab as rl
+from rummylab.analysis.moves.standard import SHARES
 from rummylab.analysis.review.frame import COLUMNS
 from rummylab.analysis.review.verdicts import FAULTS, judge_move
 from rummylab.cards import CARDS, Cards, read_cards
@@ -24,8 +25,7 @@ def last(game, seat):
 @pytest.fixture
 def glance(monkeypatch):
     """Few playouts, for a test that does not depend on the figures."""
-    monkeypatch.setattr("rummylab.analysis.review.measuring.FIRST_LOOK", 0.002)
-    monkeypatch.setattr("rummylab.analysis.review.measuring.SECOND_LOOK", 0.005)
+    monkeypatch.setattr("rummylab.analysis.moves.standard.SHARES", dict.fromkeys(SHARES, 0))
 
 
 def faults(frame):
@@ -148,7 +148,7 @@ def mean_lead(view, move):
 
 
 def test_cuts_and_answers_to_a_knock_cost_no_playouts(monkeypatch):
-    monkeypatch.setattr("rummylab.analysis.review.measuring.analysis_of", None)
+    monkeypatch.setattr("rummylab.analysis.moves.standard.standard_look", None)
     game = rl.Game("ten-step", seed=1)
     cutter, exact = game.decider, game.view().exact_cut
     for aim, verdict in [(exact, "best"), (exact + 5, "differs")]:

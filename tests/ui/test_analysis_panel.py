@@ -33,12 +33,14 @@ def points(shown):
     return find(shown, "rl-graph").scene["points"]
 
 
-def test_the_figures_end_as_those_of_analyse():
+def test_the_figures_end_as_those_of_a_hint():
     game = at("gin", KNOCKER, DEFENDER, phase="play")
-    analysis, found = rl.analyse(game), figures(rl.replay(game))
-    assert [row["move"] for row in found["moves"]["rows"]] == list(analysis.moves.move)
-    assert found["moves"]["close"] == bool(analysis.too_close)
-    assert found["standing"]["gauges"][1]["share"] == analysis.moves.wins_match[0]
+    hint, found = rl.bots.advise(game.view()), figures(rl.replay(game))
+    rows, analysis = found["moves"]["rows"], rl.analyse(game, 2)
+    assert [row["move"] for row in rows] == list(map(str, hint.weights))
+    losses = [float(row["figure"].replace("−", "-")) for row in rows[1:]]
+    assert losses == pytest.approx(list(hint.weights.values())[1:], abs=0.051)
+    assert found["moves"]["reason"] == hint.reason and "match" in found["standing"]["means"]
     assert found["holdings"][0]["chances"] == pytest.approx(analysis.holdings.chance, abs=0.001)
 
 
@@ -49,7 +51,7 @@ def test_the_graph_ends_on_the_result_and_a_played_move_is_tagged():
     (played,) = [row for row in found["moves"]["rows"] if row["played"]]
     assert played["move"].startswith("knock Qh") and found["title"].startswith("Last choice")
     assert [each["move"] for each in points(viewer)] == [0, 1, 3]
-    assert points(viewer)[-1]["lead"] == own - other
+    assert points(viewer)[-1]["value"] == pytest.approx(own - other, rel=0.4)
 
 
 @pytest.mark.parametrize("name", ["gin", "ten-step"])
@@ -81,7 +83,7 @@ def test_stale_work_is_dropped_and_holds_up_no_click(monkeypatch, leave):
         finally:
             dropped.set()
 
-    monkeypatch.setattr("rummylab.ui.analysis_panel.jobs.analysis_of", endless)
+    monkeypatch.setattr("rummylab.ui.analysis_panel.jobs.standard_look", endless)
     game = some_moves("gin", 6)
     viewer = rl.replay(game, game.record.hands[0].events[0].seat, review=False)
     send(find(viewer, "rl-figures"), do="poll")

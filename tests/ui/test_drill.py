@@ -5,7 +5,8 @@ import pytest
 
 import rummylab as rl
 from rummylab.analysis.questions import QUESTIONS, deal_question
-from rummylab.analysis.review.verdicts import SOUND
+from rummylab.analysis.review.verdicts import SOUND, judge_move
+from rummylab.ui.drill import decks
 from tests.engine.scenes import at, play
 from tests.ui.sitter import Sitter, find, text_of
 
@@ -76,6 +77,19 @@ def test_progress_outlasts_a_restart_a_longer_log_and_a_damaged_line(tmp_path, m
     monkeypatch.setattr("rummylab.ui.drill.decks.judge_move", None)  # no hand is reviewed twice
     assert rl.drill(log_of(3), "Me").left == 2
     assert rl.drill(log_of(3), "Me", kind="knocking").table is None
+
+
+def test_a_long_log_opens_after_a_short_review_and_goes_on(monkeypatch):
+    judged = []
+    monkeypatch.setattr(decks, "judge_move", lambda *made: judged.append(made) or judge_move(*made))
+    log = rl.simulate("gin", ["simple", "expert"], hands=300, seed=1)
+    drill = rl.drill(log, 0, file=None)
+    assert drill.table and "left so far" in repr(drill) and len(judged) < 80
+    assert "records" not in vars(log)  # which would have built every move
+    first = len(judged)
+    while len(judged) == first:
+        miss(drill)
+    assert drill.table and len(judged) < 160
 
 
 def test_a_wrong_try_is_a_miss_and_the_puzzle_can_still_be_finished():

@@ -2,6 +2,7 @@
 
 import copy
 import json
+from collections import defaultdict
 from random import Random
 
 import pytest
@@ -28,7 +29,7 @@ def sent_to_the_browser(table):
 
 @pytest.mark.parametrize("name", rl.VARIANTS)
 def test_hidden_cards_never_reach_the_browser(name, monkeypatch):
-    monkeypatch.setattr("rummylab.analysis.moves.analysis.HINT", 0.001)  # a few playouts will do
+    monkeypatch.setattr("rummylab.analysis.moves.standard.SHARES", defaultdict(int))  # few playouts
     game = rl.Game(name, seed=4)
     for _ in range(3):
         for _ in range(4):

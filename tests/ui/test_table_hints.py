@@ -5,7 +5,6 @@ import pytest
 import rummylab as rl
 from rummylab.bots import advise, simple
 from rummylab.engine.knowledge import Decision
-from tests.ui.drawing.test_analyses import weighed
 from tests.ui.sitter import Sitter
 
 
@@ -25,14 +24,10 @@ def test_python_finds_a_person_to_move_when_the_expert_plays_first():
     assert rl.play(rl.position("basic", players=["expert", "You"], seed=1)).game.decider == 1
 
 
-def test_a_hint_says_when_it_is_too_close_to_call(monkeypatch):
-    def weigh(view, hands, moves, *_):
-        return [weighed(moves[0]), weighed(moves[1], loss=0.2, reach=1)]
-
-    monkeypatch.setattr("rummylab.analysis.moves.analysis.weigh", weigh)
-    sitter = sit()
-    sitter.press("hint")
-    assert "Too close to call between" in sitter.notices
+def test_the_table_says_how_the_expert_plays_under_rules_that_are_not_compiled():
+    for jokers, bot, told in (2, "expert", True), (2, "simple", False), (0, "expert", False):
+        table = rl.play(rl.variant("gin", jokers_per_pack=jokers), bots=bot, seed=1)
+        assert ("rules of thumb" in Sitter(table).notices) == told
 
 
 def first_of_each_decision():

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummylab.analysis.moves import reasons
-from rummylab.analysis.moves.weighing import Weighed, sensible_moves, weigh
+from rummylab.analysis.moves.candidates import sensible_moves
+from rummylab.analysis.moves.weighing import Weighed, weigh
 from rummylab.analysis.play_out import Playouts, view_of, with_dice_of
-from rummylab.bots import Advice, Bot, expert
+from rummylab.bots import Bot, expert
 from rummylab.bots.habits import check_asked
 from rummylab.bots.lineup import bot_of
 from rummylab.cards import CARDS
@@ -25,9 +26,8 @@ from rummylab.long_work.threads import thread_count
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = Weighed._fields[: Weighed._fields.index("playouts") + 1]
-#: The share of a full analysis's playouts that a hint gets.
-HINT = 0.25
+COLUMNS = Weighed._fields[: Weighed._fields.index("value_high") + 1]
+CLOSER_LOOK = "This is a closer look than a hint or a review takes, so its figures may differ."
 
 
 class Analysis(Drawn):
@@ -71,8 +71,9 @@ class Analysis(Drawn):
         return frame.astype({"seat": np.int64, "chance": float})
 
     def __repr__(self) -> str:
-        table = self.moves[["move", "lead", "low", "high", "loss", "wins_hand", "wins_match"]]
-        return f"{self.best}. {self.reason}\n{table.round(2).to_string(index=False)}"
+        table = self.moves[["move", "value", "loss", "lead", "wins_hand", "wins_match"]]
+        rows = table.round(2).to_string(index=False)
+        return f"{self.best}. {self.reason}\n{rows}\n{reasons.value_words(self.view)} {CLOSER_LOOK}"
 
 
 def analyse(
@@ -85,6 +86,7 @@ def analyse(
 ) -> Analysis:
     """What each move is worth to the seat that must decide, with its 95% interval.
 
+    It is a closer look than the one that hints, reviews and drills share.
     `view` is a view, a game or a table. `playouts` is the most that any one move gets; by default
     there are as many as it takes to tell the top two apart, or about two seconds' worth. The
     expert plays on for this seat, and `against` for the others. The same `seed` gives the same
@@ -107,22 +109,14 @@ def analysis_of(
     most: int | None = None,
     share: float = 1.0,
     against: Bot = expert,
-    played: Move | None = None,
     seed: int | None = None,
     jobs: int | None = -1,
 ) -> Analysis:
-    """As `analyse`, with a `share` of the usual playouts. A `played` move is weighed as well."""
+    """As `analyse`, with a `share` of the usual playouts."""
     check_asked(view)
     bots = [expert if seat == view.seat else against for seat in range(len(view.players))]
     seen, view = view, with_dice_of(seed, view)
     hands = Playouts(view, bots, view.dice if seed is None else read_seed(seed))
-    moves = list(dict.fromkeys([*sensible_moves(view), *([played] if played else [])]))
-    return Analysis(seen, weigh(view, hands, moves, most, share, thread_count(jobs), played), hands)
-
-
-def hint(view: View) -> Advice:
-    check_asked(view)
-    if len(moves := sensible_moves(view)) == 1:
-        return Advice(moves[0], reasons.for_only_move(view, moves[0]))
-    found = analysis_of(view, share=HINT)
-    return Advice(found.best, found.reason, {each.move: -each.loss for each in found.figures})
+    return Analysis(
+        seen, weigh(hands, sensible_moves(view), most, share, thread_count(jobs)), hands
+    )

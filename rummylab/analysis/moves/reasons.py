@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rummylab.analysis.moves.weighing import Weighed
+from rummylab.bots.expert import stand_in
 from rummylab.cards import labels
 from rummylab.engine.moves import Move
 from rummylab.engine.position import left_of
 from rummylab.engine.view import View
+from rummylab.playouts.value import is_one_deal
 
 _DOING = {
     "cut": "cutting",
@@ -57,30 +59,43 @@ def doing(move: Move, beside: Move | None = None) -> str:
     return words
 
 
-def for_only_move(view: View, move: Move) -> str:
+def for_only_move(move: Move) -> str:
     return _ONLY.get(move.action, "It is the only move that you have.")
 
 
 def for_best(view: View, figures: Sequence[Weighed]) -> str:
     """The best move beside the next best, or the nearest that is too close to call."""
     if len(figures) == 1:
-        return for_only_move(view, figures[0].move)
+        return for_only_move(figures[0].move)
     rival = next((each for each in figures[1:] if not each.clearly_worse), figures[1])
-    return compared(view, figures[0], rival)
+    caution = stand_in(view.start.rules, len(view.players))
+    return f"{compared(view, figures[0], rival)} {caution}".strip()
+
+
+def in_praise(view: View, best: Weighed) -> str:
+    return " ".join(["No other move did clearly better in the playouts.", *_at_once(view, best)])
+
+
+def value_words(view: View) -> str:
+    """What `value` is under these rules."""
+    rules = view.start.rules
+    if is_one_deal(rules) and rules.finish.ending == "show":
+        return "Value is the chips that you win or pay."
+    if is_one_deal(rules) or rules.scores_three_games:
+        return "Value is how many points better than the others you do in this hand."
+    return "Value is your chance of winning the match, put on the scale of points."
 
 
 def compared(view: View, best: Weighed, other: Weighed) -> str:
     """The gap between two moves, and the facts that most set them apart."""
     first, second = doing(best.move, other.move), doing(other.move, best.move)
     low, high = (f"{end:z.1f}".replace("-", "−") for end in (other.loss_low, other.loss_high))
-    if other.loss_low > 0:
+    if other.clearly_worse:
         span = "" if low == high else f" ({low} to {high})"
-        verdict = f"{first} is {other.loss:.1f} points better than {second}{span}."
-    elif other.clearly_worse:
-        verdict = (
-            f"{first} wins the match more often than {second}: "
-            f"{best.wins_match:.0%} against {other.wins_match:.0%}."
-        )
+        gap = f"{other.loss:.1f} points" if other.loss >= 0.05 else "a little"
+        verdict = f"{first} is {gap} better than {second}{span}."
+    elif other.loss_high < 0:
+        verdict = f"{second} did at least as well as {first}."
     elif other.loss_low == other.loss_high:
         verdict = f"{first} and {second} come to the same."
     else:
@@ -93,11 +108,14 @@ def compared(view: View, best: Weighed, other: Weighed) -> str:
     return " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
 
 
+def _at_once(view: View, best: Weighed) -> list[str]:
+    end = {"knock": "knock", "show": "show", "out": "go out"}[view.rules.finish.ending]
+    ends = best.move.action == "take" and best.ends_now > 0.9
+    return [f"It lets you {end} at once."] if ends else []
+
+
 def _facts(view: View, best: Weighed, other: Weighed, first: str, second: str) -> list[str]:
-    found = []
-    if best.move.action == "take" and best.ends_now > 0.99:
-        end = {"knock": "knock", "show": "show", "out": "go out"}[view.rules.finish.ending]
-        found.append(f"it lets you {end} at once.")
+    found = _at_once(view, best)
     for each, name in (best, first), (other, second):
         if each.move.action == "knock" and each.undercut >= NOTICEABLE:
             found.append(f"{name} is undercut {each.undercut:.0%} of the time.")
@@ -109,7 +127,12 @@ def _facts(view: View, best: Weighed, other: Weighed, first: str, second: str) -
             f"{following} takes {_named(best.move)} {best.feeds:.0%} of the time, "
             f"and {_named(other.move)} {other.feeds:.0%}."
         )
-    if abs(best.wins_hand - other.wins_hand) >= NOTICEABLE:
+    if other.clearly_worse and best.lead < other.lead and not is_one_deal(view.start.rules):
+        found.append(
+            f"it gives up points, but wins the match {best.wins_match:.1%} of the time, "
+            f"against {other.wins_match:.1%}."
+        )
+    elif abs(best.wins_hand - other.wins_hand) >= NOTICEABLE:
         yet = "even so, " if best.wins_hand < other.wins_hand and other.clearly_worse else ""
         found.append(
             f"{yet}you win the hand {best.wins_hand:.0%} of the time by {first}, "

@@ -2,26 +2,26 @@
 
 First come heats, after each of which the moves that are furthest behind drop out. Then the few
 finalists play on fresh worlds, and only those give their figures: a move that was lucky in the
-heats gains nothing by it.
+heats gains nothing by it. The best is the most expected finalist that no other clearly beats.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from math import inf, sqrt
+from collections.abc import Sequence
+from math import hypot, inf, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummylab.analysis.play_out import Playouts, later_hands
-from rummylab.bots import expert
+from rummylab.analysis.moves.candidates import wasteful
+from rummylab.analysis.play_out import Playouts, stakes_in
 from rummylab.engine.moves import PASS, REJOIN, Move
-from rummylab.engine.referee import judge
+from rummylab.engine.standings import Rejoin
 from rummylab.engine.view import View
 from rummylab.intervals import student_t
 from rummylab.long_work.progress import progress
 from rummylab.playouts import state
-from rummylab.playouts.chances import match_chances
+from rummylab.playouts.value import NO_HAND
 
 #: By the way to win: the most playouts that a move gets, and the interval, in points, on the gap
 #: between the top two at which it may stop sooner.
@@ -30,13 +30,16 @@ BUDGETS = {"knock": (12_000, 0.7), "show": (3000, 1.7), "out": (2400, 4.0)}
 SLOW_BUDGET = 48
 #: After each heat: the share of the budget that a move has had, and how many moves may go on.
 HEATS = ((0.016, 8), (0.05, 5), (0.15, 3))
-FINAL_ROUNDS, MOST_KNOCKS = 5, 3
-#: A move that gives up points is best if it clearly adds this much to the chance of the match.
-MATCH_MATTERS = 0.01
+#: The share of the final that has been played at each chance to stop.
+ROUNDS = (0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
+#: A gap of so many times its interval's reach is beyond doubt, however often it is looked at.
+BEYOND_DOUBT = 1.5
+#: The measures of one playout, as columns.
+VALUE, POINTS, LEAD, WINS_HAND, WINS_MATCH, UNDERCUT, FEEDS, ENDS_NOW = range(8)
 
 
 class Weighed(NamedTuple):
-    """One move's figures. The first eleven are the columns of `Analysis.moves`."""
+    """One move's figures. Those up to `value_high` are the columns of `Analysis.moves`."""
 
     move: Move
     points: float
@@ -49,181 +52,168 @@ class Weighed(NamedTuple):
     wins_hand: float
     wins_match: float
     playouts: int
+    value: float
+    value_low: float
+    value_high: float
     undercut: float  # how often this seat is undercut
     feeds: float  # how often the next player takes the discard
     ends_now: float  # how often this seat wins the hand in this very turn
-    match_low: float  # the low end of the best move's match chance less this one's
 
     @property
     def clearly_worse(self) -> bool:
-        return self.loss_low > 0 or self.match_low > MATCH_MATTERS
+        return self.loss_low > 0
 
+    @property
+    def reach(self) -> float:
+        """Half the width of the loss's interval."""
+        return self.loss_high - self.loss
 
-#: The measures of one playout, as columns.
-POINTS, LEAD, WINS_HAND, WINS_MATCH, UNDERCUT, FEEDS, ENDS_NOW = range(7)
-
-
-def sensible_moves(view: View) -> list[Move]:
-    """The expert's move first, and then the other options, without those that only repeat."""
-    options = view.options()[: 1 if view.decision == "cut" else None]
-    own = judge(view, expert(view))
-    others = [move for move in options if not _alike(move, own)]
-    knocks = [move for move in others if move.action == "knock"][MOST_KNOCKS:]
-    shows = [move for move in others if move.action == "show"][1:]
-    return [own, *(move for move in others if move not in knocks + shows)]
-
-
-def _alike(a: Move, b: Move) -> bool:
-    if a.action != b.action:
-        return False
-    same_cards = a.card == b.card and sorted(a.cards) == sorted(b.cards)
-    return a == b or a.action == "show" or (a.action in ("knock", "meld") and same_cards)
+    def moved(self, loss: float, value: float) -> Weighed:
+        """With other estimates, and intervals widened so as to hold the old ones."""
+        reach = self.reach + abs(loss - self.loss)
+        span = self.value_high - self.value + abs(value - self.value)
+        moved = self._replace(loss=loss, loss_low=loss - reach, loss_high=loss + reach)
+        return moved._replace(value=value, value_low=value - span, value_high=value + span)
 
 
 def weigh(
-    view: View,
-    hands: Playouts,
-    moves: Sequence[Move],
-    most: int | None,
-    share: float,
-    threads: int,
-    keep: Move | None,
+    hands: Playouts, moves: Sequence[Move], most: int | None, share: float, threads: int
 ) -> list[Weighed]:
     """Each move's figures, best first. With no `most`, it takes a `share` of the usual budget."""
-    if view.decision == "rejoin":
-        return _rejoining(view)
-    usual, enough = BUDGETS[view.rules.finish.ending]
+    weighing = Weighing(hands, moves, threads)
+    if weighing.view.decision == "rejoin":
+        return rejoining(weighing.view)
+    usual, enough = BUDGETS[hands.rules.finish.ending]
     budget = most or max(round(share * (usual if hands.compiled else SLOW_BUDGET)), 12)
-    with progress(None, "Analysing", unit="playouts") as advance:
-        weighing = Weighing(view, hands, moves, threads, keep)
-        return weighing.run(budget, 0 if most else enough / sqrt(share), advance)
+    finalists, heats, enough = list(moves), 0, enough / sqrt(share)
+    for part, places in HEATS:
+        if len(finalists) > places and budget >= 6:
+            heats = max(round(part * budget), min(24, budget // 3))
+            weighing.play(finalists, heats)
+            finalists = weighing.going_on(finalists, places)
+    for part in ROUNDS:
+        weighing.play(finalists, min(heats + max(round(part * (budget - heats)), 24), budget))
+        found = weighing.figures(finalists, heats)
+        # A verdict should not stay too close to call for want of trying a move.
+        close = [each for each in found[1:] if not each.clearly_worse]
+        if close and all(each.playouts < heats for each in close):
+            weighing.play([each.move for each in close], heats)
+            found = weighing.figures(finalists, heats)
+        rivals = [each for each in found[1:] if each.move in finalists]
+        settled = all(r.reach <= enough or r.loss > BEYOND_DOUBT * r.reach for r in rivals[:1])
+        if not most and settled and found[0].value_high - found[0].value <= 3 * enough:
+            break
+    return found
 
 
-def _rejoining(view: View) -> list[Weighed]:
-    """The hand is over, so only the match is at stake."""
-    rules, seat, count = view.start.rules, view.seat, 2000
+def rejoining(view: View) -> list[Weighed]:
+    """The hand is over, so nothing is played out. To stay out is to lose the match."""
+    (rules, before), seat = view.start[:2], view.seat
     back_on = max(total for total, live in zip(view.totals, view.playing, strict=True) if live) + 1
-    then = view.start.before._replace(
+    then = before._replace(
         totals=tuple(back_on if s == seat else total for s, total in enumerate(view.totals)),
         playing=tuple(live or s == seat for s, live in enumerate(view.playing)),
+        rejoins=(*before.rejoins, Rejoin(seat, view.hand_number, view.totals[seat], back_on)),
     )
-    no_hand = np.zeros((count, state.RESULT_SIZE), np.int32)
-    no_hand[:, state.ENDING] = state.Ending.VOID
-    back, out = np.zeros((2, count, ENDS_NOW + 1))
-    back[:, WINS_MATCH] = match_chances(rules, then, no_hand, later_hands(rules, then))[:, seat]
-    return [_weighed(REJOIN, back, back, back, count), _weighed(PASS, out, back, back, count)]
+    results, stakes = np.array([NO_HAND, NO_HAND]), stakes_in(rules, then)
+    results[1, [seat, state.ENDING]] = rules.match.pool_limit, state.Ending.OUT
+    back, out = both = np.zeros((2, 2, ENDS_NOW + 1))
+    both[..., VALUE] = stakes.values(results)[:, [seat]]
+    both[..., WINS_MATCH] = stakes.chances(results)[:, [seat]]
+    return [weighed(REJOIN, back, back, 0), weighed(PASS, out, back, 0)]
+
+
+def measured(view: View, results: Any) -> Any:
+    """By playout, the measures of these results for the seat of `view`."""
+    seat, stakes = view.seat, stakes_in(*view.start[:2])
+    won = results[:, state.WINNER] == seat
+    columns = (
+        stakes.values(results)[:, seat],
+        results[:, seat],
+        stakes.leads(results)[:, seat],
+        won,
+        stakes.chances(results)[:, seat],
+        (results[:, state.ENDING] == state.Ending.UNDERCUT) & ~won,
+        results[:, state.FED],
+        won & (results[:, state.TURNS] == view.turn),
+    )
+    return np.column_stack(columns)
 
 
 class Weighing:
-    """The playouts of one decision. `keep` is a move that stays in until it is far behind."""
+    """The playouts of one decision. The first of the `moves` is the expert's."""
 
-    def __init__(
-        self, view: View, hands: Playouts, moves: Sequence[Move], threads: int, keep: Move | None
-    ) -> None:
-        self.view, self.hands, self.threads, self.keep = view, hands, threads, keep
+    def __init__(self, hands: Playouts, moves: Sequence[Move], threads: int) -> None:
+        assert hands.view is not None
+        self.view, self.hands, self.threads, self.usual = hands.view, hands, threads, moves[0]
         self.measures = {move: np.zeros((0, ENDS_NOW + 1)) for move in moves}
+        self._wasteful = wasteful(self.view, moves)
 
-    def run(self, most: int, enough: float, advance: Callable[[int], None]) -> list[Weighed]:
-        """Each move's figures, best first. The final stops once its interval is narrow `enough`."""
-        moves = list(self.measures)
-        for share, places in HEATS:
-            if len(moves) > places and most >= 6:
-                self._play(moves, max(round(share * most), min(24, most // 3)), advance)
-                moves = self._going_on(moves, places)
-        heats = self._played(moves[0])
-        for turn in range(1, FINAL_ROUNDS + 1):
-            played = heats + max((most - heats) * turn // FINAL_ROUNDS, 2)
-            self._play(moves, played, advance)
-            for move in self._barely_tried(moves, heats):
-                self._play([move], heats, advance)
-            # A move that dropped out comes back if it did better than the leader in the heats.
-            while back := self._overlooked(moves, heats):
-                self._play([back], played, advance)
-                moves.append(back)
-            found = self._figures(moves, heats)
-            rivals = [each for each in found[1:] if each.move in moves]
-            reach = rivals[0].loss_high - rivals[0].loss if rivals else inf
-            if enough and reach <= enough and found[0].high - found[0].lead <= 3 * enough:
-                break
-        return found
+    def play(self, moves: Sequence[Move], until: int) -> None:
+        """Bring these moves up to so many playouts."""
+        with progress(None, "Analysing", unit="playouts") as advance:
+            while (first := min(len(self.measures[move]) for move in moves)) < until:
+                behind, blocks = [move for move in moves if len(self.measures[move]) == first], []
+                for block in self.hands.blocks(range(first, until), behind, self.threads):
+                    blocks.append(block)
+                    advance(len(block))
+                more = measured(self.view, np.concatenate(blocks).reshape(-1, state.RESULT_SIZE))
+                for n, move in enumerate(behind):
+                    own = self.measures[move], more[n :: len(behind)]
+                    self.measures[move] = np.concatenate(own)
 
-    def _played(self, move: Move) -> int:
-        return len(self.measures[move])
+    def edge(self, move: Move, other: Move, since: int = 0) -> float:
+        """How far a move is ahead of another, in reaches of the interval: from 1, clearly."""
+        gaps = self.measures[move][since:, VALUE] - self.measures[other][since:, VALUE]
+        return round(float(gaps.mean()), 9) / max(_reach(gaps), 1e-9)
 
-    def _play(self, moves: list[Move], until: int, advance: Callable[[int], None]) -> None:
-        """Bring these moves, which have all had as many playouts, up to so many."""
-        first, blocks = self._played(moves[0]), []
-        for block in self.hands.blocks(range(first, until), moves, self.threads):
-            blocks.append(block)
-            advance(len(block))
-        for index, move in enumerate(moves if blocks else ()):
-            more = self._measure(np.concatenate([block[:, index] for block in blocks]), first)
-            self.measures[move] = np.concatenate([self.measures[move], more])
+    def as_expected(self, moves: Sequence[Move], since: int = 0) -> list[Move]:
+        """In the order in which a player would choose among them, if they were level."""
 
-    def _leader(self, finalists: list[Move], since: int, column: int) -> Move:
-        return max(finalists, key=lambda move: self.measures[move][since:, column].sum())
+        def surprise(move: Move) -> tuple[Any, ...]:
+            own = self.measures[move]
+            may_not_win = own[:, WINS_MATCH].min() < 1, not own[:, ENDS_NOW].all()
+            unusual = move in self._wasteful, move != self.usual
+            return *may_not_win, *unusual, -own[since:, VALUE].mean(), -own[since:, LEAD].mean()
 
-    def _barely_tried(self, finalists: list[Move], heats: int) -> list[Move]:
-        """Moves that left the heats early, if only they keep the verdict too close to call."""
-        close = [
-            each.move for each in self._figures(finalists, heats)[1:] if not each.clearly_worse
-        ]
-        return close if all(self._played(move) < heats for move in close) else []
+        return sorted(moves, key=surprise)
 
-    def _overlooked(self, finalists: list[Move], since: int) -> Move | None:
-        found = self._beside(self._leader(finalists, since, LEAD), finalists, since)
-        return next(
-            (each.move for each in found if each.loss < 0 and each.move not in finalists), None
-        )
+    def going_on(self, moves: Sequence[Move], places: int) -> list[Move]:
+        """The leaders of a heat. The expected move and the expert's stay in unless far behind."""
+        ranked = sorted(moves, key=lambda move: -self.measures[move][:, VALUE].mean())
+        behind = {move: self.edge(ranked[0], move) for move in ranked}
+        favoured = [self.as_expected(moves)[0], self.usual, *ranked[:2]]
+        close = [move for move in ranked if behind[move] <= 1][:places]
+        return [m for m in ranked if m in close or (m in favoured and behind[m] <= 2)]
 
-    def _measure(self, results: Any, first: int) -> Any:
-        view, (rules, before) = self.view, self.view.start[:2]
-        others = [s for s, dealt_in in enumerate(before.playing) if dealt_in and s != view.seat]
-        points, won = results[:, view.seat], results[:, state.WINNER] == view.seat
-        lead = (points - results[:, others].mean(axis=1)) * (-1 if rules.lowest_wins else 1)
-        chances = match_chances(rules, before, results, later_hands(rules, before), first)
-        undercut = (results[:, state.ENDING] == state.Ending.UNDERCUT) & ~won
-        now = won & (results[:, state.TURNS] == view.turn)
-        columns = points, lead, won, chances[:, view.seat], undercut, results[:, state.FED], now
-        return np.column_stack(columns).astype(float)
+    def figures(self, finalists: Sequence[Move], since: int) -> list[Weighed]:
+        """Every move's, best first. The finalists' come from the playouts `since` the heats."""
 
-    def _going_on(self, moves: list[Move], places: int) -> list[Move]:
-        found = [each for each in self._figures(moves, 0) if each.move in moves]
-        if _plays_for_the_match(self.view):
-            leaders = found[0], max(found, key=lambda each: each.wins_match)
-            found.sort(key=lambda each: each not in leaders)
-        favoured = (next(iter(self.measures)), self.keep)  # the expert's move is seldom far out
-        close = [each.move for each in found if each.loss_low <= 0 or each.move == found[0].move]
-        going = [each.move for each in found[:2]] + close[2:places]
-        # If one of those left on a run of bad luck, that luck would be called its fault.
-        doubted = [each.move for each in found if each.loss_low <= each.loss_high - each.loss]
-        return list(dict.fromkeys(going + [move for move in doubted if move in favoured]))
+        def beats(rival: Move, move: Move) -> bool:
+            odd = rival in self._wasteful and move not in self._wasteful
+            return self.edge(rival, move, since) > (BEYOND_DOUBT if odd else 1)
 
-    def _figures(self, finalists: list[Move], since: int) -> list[Weighed]:
-        best = self._leader(finalists, since, LEAD)
-        found = self._beside(best, finalists, since)
-        if _plays_for_the_match(self.view):
-            keenest = self._leader(finalists, since, WINS_MATCH)
-            for_the_match = self._beside(keenest, finalists, since)
-            if any(each.move == best and each.match_low > MATCH_MATTERS for each in for_the_match):
-                return for_the_match
-        return found
-
-    def _beside(self, best: Move, finalists: list[Move], since: int) -> list[Weighed]:
+        in_order = self.as_expected(finalists, since)
+        best = next(m for m in in_order if not any(beats(rival, m) for rival in finalists))
         own = self.measures[best]
         found = [
-            _weighed(move, measures[since:], own[since:], own[since:], len(measures))
+            weighed(move, measures[since:], own[since:], len(measures))
             if move in finalists
-            else _weighed(move, measures, own[: len(measures)], own[since:], len(measures))
+            else weighed(move, measures, own[since:], len(measures), own[: len(measures)])
             for move, measures in self.measures.items()
         ]
-        return sorted(found, key=lambda each: (each.move != best, each.loss))
+        return _pooled(sorted(found, key=lambda each: (each.move != best, each.loss)))
 
 
-def _plays_for_the_match(view: View) -> bool:
-    """A single deal for points is played for those points."""
-    match = view.rules.match
-    return match.format != "points" or match.deals > 1
+def _pooled(figures: list[Weighed]) -> list[Weighed]:
+    """Moves that are ahead of the best, by noise, share one value with it (isotonic regression)."""
+    value, weight = figures[0].value, figures[0].playouts
+    for each in figures[1:]:
+        if each.value > value:
+            weight += each.playouts
+            value += (each.value - value) * each.playouts / weight
+    moved = [e.moved(max(round(value - e.value, 9), 0.0), min(e.value, value)) for e in figures[1:]]
+    return [figures[0].moved(0.0, value), *moved]
 
 
 def _reach(values: Any) -> float:
@@ -232,47 +222,33 @@ def _reach(values: Any) -> float:
     return student_t(count - 1) * float(values.std(ddof=1)) / sqrt(count) if count > 1 else inf
 
 
-def _weighed(move: Move, own: Any, best_beside: Any, best: Any, playouts: int) -> Weighed:
-    """`best_beside` is the best move on the same worlds as `own`, and `best` gives its figures.
+def weighed(move: Move, own: Any, best: Any, playouts: int, beside: Any = None) -> Weighed:
+    """From the measures of a move and of the `best`, on the same worlds.
 
-    A move that dropped out early met only a few worlds, which may have been good or bad ones. The
-    best move's results there show which, and that luck is taken out by regression.
+    A move that dropped out early met other worlds, which may have been good or bad ones. The best
+    move's results `beside` it show which, and that luck is taken out by regression.
     """
-    spread = best_beside.var(axis=0)
-    together = ((own - own.mean(axis=0)) * (best_beside - best_beside.mean(axis=0))).mean(axis=0)
-    slope = np.clip(together / np.maximum(spread, 1e-12), 0, 1)
-    mean = own.mean(axis=0) + slope * (best.mean(axis=0) - best_beside.mean(axis=0))
-    loss = best.mean(axis=0) - mean
-
-    def reaches(column: int) -> tuple[float, float]:
-        if len(own) != len(best):
-            apart = _reach(own[:, column] - slope[column] * best_beside[:, column])
-            shared = _reach(best[:, column]) if len(best) > 1 else 0.0
-            return float(np.hypot(apart, slope[column] * shared)), float(
-                np.hypot(apart, (1 - slope[column]) * shared)
+    mean = own.mean(axis=0)
+    if beside is None:
+        span, lead_span = _reach(own[:, VALUE]), _reach(own[:, LEAD])
+        reach = _reach(best[:, VALUE] - own[:, VALUE])
+    else:
+        together = ((own - mean) * (beside - beside.mean(axis=0))).mean(axis=0)
+        slope = np.clip(together / np.maximum(beside.var(axis=0), 1e-12), 0, 1)
+        mean += slope * (best.mean(axis=0) - beside.mean(axis=0))
+        apart = own - slope * beside
+        span, lead_span, reach = (
+            hypot(_reach(apart[:, column]), part * _reach(best[:, column]))
+            for column, part in (
+                (VALUE, slope[VALUE]),
+                (LEAD, slope[LEAD]),
+                (VALUE, 1 - slope[VALUE]),
             )
-        return _reach(own[:, column]), _reach(best[:, column] - own[:, column])
-
-    (reach, loss_reach), (_, match_reach) = reaches(LEAD), reaches(WINS_MATCH)
-    points, lead, *shares = mean.tolist()
-    wins_hand, wins_match, undercut, feeds, ends_now = (
-        min(max(share, 0.0), 1.0) for share in shares
-    )
-    lost = round(float(loss[LEAD]), 9)
+        )
+    value, points, lead = mean[:WINS_HAND].tolist()
+    wins_hand, wins_match, *facts = mean[WINS_HAND:].clip(0, 1).tolist()
+    loss, reach = round(float(best[:, VALUE].mean()) - value, 9), round(reach, 9)
     return Weighed(
-        move=move,
-        points=points,
-        lead=lead,
-        low=lead - reach,
-        high=lead + reach,
-        loss=lost,
-        loss_low=lost - loss_reach,
-        loss_high=lost + loss_reach,
-        wins_hand=wins_hand,
-        wins_match=wins_match,
-        playouts=playouts,
-        undercut=undercut,
-        feeds=feeds,
-        ends_now=ends_now,
-        match_low=float(loss[WINS_MATCH]) - match_reach,
-    )
+        move, points, lead, lead - lead_span, lead + lead_span, loss, loss - reach, loss + reach,
+        wins_hand, wins_match, playouts, value, value - span, value + span, *facts,
+    )  # fmt: skip

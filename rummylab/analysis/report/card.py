@@ -5,26 +5,28 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
-from rummylab.analysis.report.costs import cost_of
+from rummylab.analysis.report.costs import costs_in_a_hand
 from rummylab.analysis.report.rates import HAND, change_between, grade_of, rate_of
 from rummylab.analysis.review.frame import frame_of, records_of, seats_of
 from rummylab.analysis.review.verdicts import FAULTS, decisions, judge_move
 from rummylab.bots.lineup import BOTS
 from rummylab.display import Drawn
-from rummylab.engine.match import Match, Record
+from rummylab.engine.match import Record
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.intervals import Estimate, mean
 from rummylab.long_work.progress import progress
+from rummylab.playouts.value import leads
 from rummylab.records.dtypes import TEXT
 
 if TYPE_CHECKING:
     from rummylab.game import Game
     from rummylab.records.log import Log
 
-#: For each kind, so many of the costliest decisions are reviewed, to serve as examples.
+#: For each kind, so many of the costliest decisions serve as examples.
 EXAMPLES = 3
 #: These have no cost in a hand's points that a view can show.
 UNMEASURED = ("cut", "rejoin")
@@ -75,9 +77,10 @@ class Report(Drawn):
         rows = []
         with progress(len(self._hands), "Report: decisions") as advance:
             for match, hand in self._hands:
-                for number, (view, move) in self._choices(match, hand).items():
-                    kind, loss, bots = cost_of(view, move)
-                    rows.append((match, hand, number, kind, loss, *bots.values()))
+                choices = self._choices(match, hand)
+                costs = costs_in_a_hand(choices.values())
+                for number, (kind, losses) in zip(choices, costs, strict=True):
+                    rows.append((match, hand, number, kind, *losses))
                     advance(0)
                 advance(1)
         types = dict.fromkeys([*HAND, "move_number"], "int64") | {"kind": TEXT}
@@ -120,7 +123,6 @@ class Report(Drawn):
         faults = {}
         with progress(len(suspects), "Report: examples", unit="moves") as advance:
             for match, hand, number in suspects.itertuples(index=False):
-                # These were picked for their figures, so only a fresh look can confirm them.
                 found = judge_move(*self._choices(match, hand)[number])
                 if found.verdict in FAULTS:
                     faults[match, hand, number] = found
@@ -151,7 +153,6 @@ class Report(Drawn):
 
         A part of the luck that is not known is NaN, and is left out of `luck`.
         """
-        from rummylab.analysis.report.leads import lead_of
         from rummylab.analysis.report.luck import HandLuck, luck_in, share_scored
 
         rows = []
@@ -159,8 +160,8 @@ class Report(Drawn):
             for match, hand in self._hands:
                 record, seat = self._matches[match]
                 if result := record.hands[hand - 1].result:
-                    view = Match.resume(record, hand, 0).hand.view(seat)
-                    lead = float(lead_of(result.points, seat, view))
+                    playing = record.hands[hand - 1].before.playing
+                    lead = float(leads(record.rules, playing, np.array(result.points))[seat])
                     rows.append((match, hand, lead, *luck_in(record, hand, seat)))
                 advance(1)
         parts = [f"luck_{part}" for part in HandLuck._fields]

@@ -16,6 +16,7 @@ from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.long_work.threads import thread_count
 from rummylab.playouts import packing
+from rummylab.playouts.value import leads
 
 #: The engine is hundreds of times slower than a compiled playout, so it gets this share of them.
 THROUGH_THE_ENGINE = 1 / 16
@@ -23,12 +24,7 @@ THROUGH_THE_ENGINE = 1 / 16
 
 def lead_of(points: Any, seat: int, view: View) -> Any:
     """From `points`, whose last axis goes by seat. `view` is any view of the hand."""
-    rules, before = view.start[:2]
-    others = [s for s, dealt_in in enumerate(before.playing) if dealt_in and s != seat]
-    points = np.asarray(points)
-    return (points[..., seat] - points[..., others].mean(axis=-1)) * (
-        -1 if rules.lowest_wins else 1
-    )
+    return leads(view.start.rules, view.start.before.playing, points)[..., seat]
 
 
 def by_experts(view: View, moves: Sequence[Move | None], count: int, rng: Random) -> Any:

@@ -88,7 +88,7 @@ def records_of(log: object) -> tuple[Record, ...]:
         raise RummyError(
             f"Give a Log or a Game, not {type(log).__name__}. read_log gives the Log in a file."
         )
-    return kept.records
+    return kept._records  # noqa: SLF001 (`records` would build every move of a simulated log)
 
 
 def seats_of(player: object, records: Sequence[Record]) -> list[int | None]:

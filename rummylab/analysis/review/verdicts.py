@@ -18,7 +18,7 @@ from rummylab.engine.view import View
 from rummylab.engine.ways_to_win import knock
 from rummylab.optimiser import as_grouped
 
-#: From the best to the worst. "differs" is a poorer choice that has no clear cost in points.
+#: From the best to the worst. "differs" is a poorer cut, whose cost is not measured.
 VERDICTS = ("best", "close", "differs", "doubtful", "mistake", "loss")
 SOUND, FAULTS = VERDICTS[:2], VERDICTS[3:]
 #: The decisions that have one right answer, whatever the other seats hold.
@@ -63,17 +63,19 @@ def _is_forced(view: View) -> bool:
 
 def judge_move(view: View, move: Move) -> Judgement:
     """The verdict on a move that the referee has accepted and filled in."""
-    if found := by_counting(view, move):
-        return found
-    from rummylab.analysis.review.measuring import by_playouts, first_look
+    counted = by_counting(view, move)
+    if counted and view.decision in COUNTED:
+        return counted
+    from rummylab.analysis.moves.standard import standard_look
+    from rummylab.analysis.review.measuring import by_playouts
 
-    if _is_wrong_show(view, move):
-        return _wrong_show(view, move, first_look(view).best)
+    if counted:
+        return counted._replace(advised=standard_look(view).best.move)
     return by_playouts(view, move)
 
 
 def by_counting(view: View, move: Move) -> Judgement | None:
-    """The verdict, if it needs no playouts."""
+    """The verdict, if the loss needs no playouts."""
     if view.decision == "cut":
         exact, reason = judge(view, simple(view)), "Aim for the exact cut: a miss costs nothing."
         if move == exact:
@@ -85,8 +87,8 @@ def by_counting(view: View, move: Move) -> Judgement | None:
         return _poor_lay_out(view, move, best) or sound
     if move.action == "knock":
         return _poor_lay_out(view, move, endings(view)[0])
-    if _is_wrong_show(view, move) and (valid := endings(view)):
-        return _wrong_show(view, move, valid[0])
+    if _is_wrong_show(view, move):
+        return _wrong_show(view, move, next(iter(endings(view)), move))
     return None
 
 
@@ -135,6 +137,6 @@ def _is_wrong_show(view: View, move: Move) -> bool:
 def _wrong_show(view: View, move: Move, better: Move) -> Judgement:
     shown = as_grouped(move.groups, view.rules)
     fault = f"left {labels(shown.leftover)} over" if shown.qualifies else f"lacked {shown.lacking}"
-    more = " The same cards made a valid one." if better.action == "show" else ""
+    more = " The same cards made a valid one." if better != move else ""
     reason = f"A wrong show: it {fault}.{more}"
     return _lost(view, move, better, view.rules.scoring.wrong_show, reason)

@@ -1,21 +1,20 @@
-// The lead, the moves with their bars, and a map of each other seat's likely cards.
+// The value, the moves with their bars, and a map of each other seat's likely cards.
 import { focusBoard, h, painter } from "../shell/painter.js";
 import { RANKS, SUIT_ROWS } from "../board/static/cards.js";
 import { withSuits } from "../board/static/seats.js";
 
-const LEAD = "The lead: how many points better than the others this seat does in this hand, on average, with its 95% interval";
-
 function standingNode({ standing, over }) {
-  const { lead, reach, gauges } = standing ?? { lead: over ? "" : "…", gauges: [] };
+  const { value, reach, means, gauges } = standing ?? { value: over ? "" : "…", gauges: [] };
   const bars = gauges.map(({ name, share, text }) =>
     h(".gauge", {}, h("span", {}, name), h("b", {}, text), h("i", {}, h("i", { style: `width:${100 * share}%` }))),
   );
-  const under = over ? "the hand is over" : `lead ${reach ?? ""}`;
+  const under = over ? "the hand is over" : `value ${reach ?? ""}`;
   return h(
     ".standing-now",
     {},
-    lead !== undefined && h(".lead", { title: LEAD, is: { behind: lead.startsWith("−") } }, h("b", {}, lead), h("span", {}, under)),
+    value !== undefined && h(".lead", { is: { behind: value.startsWith("−") } }, h("b", {}, value), h("span", {}, under)),
     h(".gauges", {}, bars),
+    means && h("small.means", {}, means),
   );
 }
 

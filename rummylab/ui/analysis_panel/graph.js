@@ -1,15 +1,15 @@
-// The lead through a hand. A click goes to the nearest move.
+// The value through a hand. A click goes to the nearest move.
 import { focusBoard, h, painter, svg } from "../shell/painter.js";
 
 /** A round number of points that holds the graph. A hand's real result may lie beyond it. */
 function reachOf(points) {
-  const most = Math.max(5, ...points.filter((p) => p.low !== p.high || points.length < 3).map((p) => Math.abs(p.lead)));
+  const most = Math.max(5, ...points.filter((p) => p.low !== p.high || points.length < 3).map((p) => Math.abs(p.value)));
   return [10, 20, 30, 40, 60, 80, 100, 150, 200].find((round) => round >= 1.1 * most) ?? Math.ceil(most / 100) * 100;
 }
 
 function start(feed) {
   const [plot, words] = [h(".plot"), h("span.graph-words")];
-  const root = h(".side", {}, h(".figures-head", {}, h(".side-title", {}, "Lead through the hand"), words), plot);
+  const root = h(".side", {}, h(".figures-head", {}, h(".side-title", {}, "Value through the hand"), words), plot);
   const x = (move) => (100 * move) / Math.max(feed.get("scene").last, 12);
 
   function paint() {
@@ -17,9 +17,9 @@ function start(feed) {
     root.hidden = Boolean(off || !points);
     if (root.hidden) return;
     const reach = reachOf(points);
-    const y = (lead) => Math.min(Math.max(50 - (50 * lead) / reach, 0), 100);
+    const y = (value) => Math.min(Math.max(50 - (50 * value) / reach, 0), 100);
     const line = (key, some = points) => some.map((p) => `${x(p.move)},${y(p[key])}`).join(" ");
-    const area = points.length ? `${x(points[0].move)},50 ${line("lead")} ${x(points.at(-1).move)},50` : "";
+    const area = points.length ? `${x(points[0].move)},50 ${line("value")} ${x(points.at(-1).move)},50` : "";
     const half = (top, name) =>
       svg("svg", { y: top, height: 50, width: 100, viewBox: `0 ${top} 100 50` }, svg("polygon", { class: name, points: area }));
     const chart = svg(
@@ -29,10 +29,10 @@ function start(feed) {
       half(50, "rl-trailing"),
       svg("polygon", { class: "rl-band", points: `${line("high")} ${line("low", [...points].reverse())}` }),
       svg("polyline", { class: "rl-level", points: "0,50 100,50" }),
-      svg("polyline", { class: "rl-course", points: line("lead") }),
+      svg("polyline", { class: "rl-course", points: line("value") }),
     );
     const dots = points.map((p) =>
-      h("i.dot", { "data-verdict": p.verdict, style: `left:${x(p.move)}%;top:${y(p.lead)}%` }),
+      h("i.dot", { "data-verdict": p.verdict, style: `left:${x(p.move)}%;top:${y(p.value)}%` }),
     );
     const scale = [`+${reach}`, "0", `−${reach}`].map((label) => h("span", {}, label));
     plot.replaceChildren(chart, h("i.now", { style: `left:${x(move)}%` }), ...dots, h(".scale", {}, scale));

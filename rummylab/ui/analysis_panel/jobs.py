@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rummylab.analysis.moves.analysis import analysis_of
 from rummylab.analysis.moves.outlook import holdings, outlook
+from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.ui.shell import Job
 
-#: The shares of a full analysis that the moves get in turn, and that a position's lead gets.
-MOVE_BUDGETS = (0.03, 0.2, 1.0)
-LEAD_BUDGETS = (0.03, 0.12)
+#: The shares of a full analysis that a position's value gets in turn.
+BUDGETS = (0.03, 0.12)
 
 
 class Choice(NamedTuple):
@@ -34,43 +33,41 @@ class Subject(NamedTuple):
     choice: Choice | None  # the one on show, one that only passes come before, or the last
     course: Mapping[int, View]  # the graph's positions, by the moves made
     last: int  # where the graph ends
-    result: float | None = None  # the lead with which the hand really ended
+    result: float | None = None  # the value with which the hand really ended
 
 
 class Jobs(NamedTuple):
     """Each list goes from the smallest budget to the largest."""
 
     moves: list[Job]
-    lead: list[Job]
+    standing: list[Job]
     holdings: list[Job]
     course: dict[int, list[Job]]
 
     @classmethod
     def of(cls, subject: Subject) -> Jobs:
         view, choice = subject.view, subject.choice
-        weighed = (choice.view, choice.played) if choice else ()
         return cls(
-            [Job(_figures, (*weighed, share)) for share in MOVE_BUDGETS] if choice else [],
-            _lead_jobs(view) if view and not (choice and choice.view is view) else [],
+            [Job(_figures, (choice.view, choice.played))] if choice else [],
+            _standing_jobs(view) if view else [],
             [Job(_holdings, (view,))] if view and view.decision not in ("cut", "rejoin") else [],
-            {moves: _lead_jobs(each) for moves, each in subject.course.items()},
+            {moves: _standing_jobs(each) for moves, each in subject.course.items()},
         )
 
     @property
     def in_order(self) -> list[Job]:
         rough = [stages[0] for stages in self.course.values()]
         finer = [job for stages in self.course.values() for job in stages[1:]]
-        first = [*self.moves[:1], *self.lead[:1], *self.holdings, *self.moves[1:-1]]
-        return [*first, *rough, *self.lead[1:], *self.moves[-1:], *finer]
+        first = [*self.standing[:1], *self.holdings, *self.moves]
+        return [*first, *rough, *self.standing[1:], *finer]
 
 
-def _lead_jobs(view: View) -> list[Job]:
-    return [] if view.decision == "rejoin" else [Job(outlook, (view, s)) for s in LEAD_BUDGETS]
+def _standing_jobs(view: View) -> list[Job]:
+    return [] if view.decision == "rejoin" else [Job(outlook, (view, s)) for s in BUDGETS]
 
 
-def _figures(view: View, played: Move | None, share: float) -> tuple[tuple[Weighed, ...], str]:
-    found = analysis_of(view, share=share, played=played)
-    return found.figures, found.reason
+def _figures(view: View, played: Move | None) -> tuple[list[Weighed], str]:
+    return standard_look(view).told(played)
 
 
 def _holdings(view: View) -> list[tuple[list[float], list[int]]]:

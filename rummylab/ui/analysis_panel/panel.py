@@ -108,11 +108,11 @@ class AnalysisPanel:
         return next((a for a in answers if a is not None and not isinstance(a, Exception)), None)
 
     def _standing(self, subject: Subject) -> Any:
-        """The lead in the position on show. At a decision, it is that of the best move."""
-        if subject.choice and subject.choice.view is subject.view:
+        """The value of the position on show. Between hands, it is that of the best move."""
+        if subject.view and subject.view.decision == "rejoin":
             weighed = self._finest(self._jobs.moves)
             return weighed[0][0] if weighed else None
-        return self._finest(self._jobs.lead)
+        return self._finest(self._jobs.standing)
 
     def _figures_scene(self, subject: Subject) -> Scene:
         view, choice, jobs = subject.view, subject.choice, self._jobs
@@ -128,5 +128,5 @@ class AnalysisPanel:
             held = self._finest(jobs.holdings)
             scene["holdings"] = scenes.holdings_scene(view, held) if held else None
         elif subject.result is not None:
-            scene["standing"] = {"lead": points_words(subject.result, "+"), "gauges": []}
+            scene["standing"] = {"value": points_words(subject.result, "+"), "gauges": []}
         return scene

@@ -6,33 +6,34 @@ from collections.abc import Mapping, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING
 
+from rummylab.analysis.moves.reasons import value_words
 from rummylab.engine.view import View
 from rummylab.ui.analysis_panel.jobs import Choice, Subject
 from rummylab.ui.drawing.analyses import chance_words, move_words, points_words
 from rummylab.ui.shell import Scene
 
 if TYPE_CHECKING:
-    from rummylab.analysis.moves.outlook import Outlook
     from rummylab.analysis.moves.weighing import Weighed
 
 #: The bars are scaled to so many moves. A far worse one would flatten those that matter.
 _IN_SCALE = 5
 
 
-def standing_scene(found: Outlook | Weighed, view: View) -> Scene:
-    """The lead and the two chances. Once the hand is scored, only the match is at stake."""
+def standing_scene(found: Weighed, view: View) -> Scene:
+    """The value and the two chances. Once the hand is scored, only the match is at stake."""
     chances = [("Wins the hand", found.wins_hand), ("Wins the match", found.wins_match)]
     gauges = [
         {"name": name, "share": share, "text": chance_words(share)} for name, share in chances
     ]
     if view.decision == "rejoin":
         return {"gauges": gauges[1:]}
-    reach = _reach_words(found.high - found.lead)
-    return {"lead": points_words(found.lead, "+"), "reach": reach, "gauges": gauges}
+    reach = _reach_words(found.value_high - found.value)
+    value = points_words(found.value, "+")
+    return {"value": value, "reach": reach, "means": value_words(view), "gauges": gauges}
 
 
 def moves_scene(choice: Choice, figures: Sequence[Weighed], reason: str) -> Scene:
-    """A bar is a move's loss, which is known far better than its lead."""
+    """A bar is a move's loss, which is known far better than its value."""
     scaled = [each for n, each in enumerate(figures) if n < _IN_SCALE or each.move == choice.played]
     ends = [end for each in scaled for end in (each.loss, each.loss_high) if isfinite(end)]
     rows = [_row(choice, each, figures[0], max([1.0, *ends])) for each in figures]
@@ -54,7 +55,7 @@ def _row(choice: Choice, each: Weighed, best: Weighed, scale: float) -> Scene:
         "words": move_words(choice.view, each.move),
         "tone": "best" if each is best else "worse" if each.clearly_worse else "close",
         "played": each.move == choice.played,
-        "about": f"Lead {points_words(each.lead, '+')}. Wins {wins}.",
+        "about": f"Wins {wins}.",
     }
     if choice.view.decision == "rejoin":
         return row | {"figure": chance_words(each.wins_match), "about": "The chance of the match"}
@@ -62,7 +63,7 @@ def _row(choice: Choice, each: Weighed, best: Weighed, scale: float) -> Scene:
         return row | {"figure": "best"}
     return row | {
         "figure": points_words(-each.loss, "+"),
-        "reach": _reach_words(each.loss_high - each.loss),
+        "reach": _reach_words(each.reach),
         "bar": [at(each.loss_low), at(each.loss), at(each.loss_high)],
     }
 
@@ -86,23 +87,23 @@ def holdings_scene(view: View, found: Sequence[tuple[list[float], list[int]]]) -
     ]
 
 
-def graph_scene(subject: Subject, found: Mapping[int, Outlook], marks: Mapping[int, str]) -> Scene:
+def graph_scene(subject: Subject, found: Mapping[int, Weighed], marks: Mapping[int, str]) -> Scene:
     """`marks` are a review's verdicts, by the number of the move."""
     points = [
         {
             "move": moves,
-            "lead": round(each.lead, 2),
-            "low": round(each.low, 2),
-            "high": round(each.high, 2),
-            "words": f"Move {moves}: {points_words(each.lead, '+')} "
-            + _reach_words(each.high - each.lead),
+            "value": round(each.value, 2),
+            "low": round(each.value_low, 2),
+            "high": round(each.value_high, 2),
+            "words": f"Move {moves}: {points_words(each.value, '+')} "
+            + _reach_words(each.value_high - each.value),
             "verdict": marks.get(moves),
         }
         for moves, each in found.items()
     ]
-    if (lead := subject.result) is not None and len(found) == len(subject.course):
-        words = f"The result: {points_words(lead, '+')}"
+    if (value := subject.result) is not None and len(found) == len(subject.course):
+        words = f"The result: {points_words(value, '+')}"
         points.append(
-            {"move": subject.last, "lead": lead, "low": lead, "high": lead, "words": words}
+            {"move": subject.last, "value": value, "low": value, "high": value, "words": words}
         )
     return {"points": points, "last": subject.last, "move": subject.moves}

@@ -1,7 +1,7 @@
 """The picture of an analysis: the moves with their bars, and a map of the others' likely cards.
 
-A bar is a move's loss, not its lead. Moves meet the same worlds, so the gap between two is known
-far better than either lead, and it is the gap's interval that says whether it is a close call.
+A bar is a move's loss, not its value. Moves meet the same worlds, so the gap between two is known
+far better than either value, and it is the gap's interval that says whether it is a close call.
 """
 
 from __future__ import annotations
@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING
 
+from rummylab.analysis.moves.analysis import CLOSER_LOOK, Analysis
+from rummylab.analysis.moves.reasons import value_words
 from rummylab.cards import JOKER, SUITS, Card, labels, rank_label, read_card
 from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
@@ -21,7 +23,6 @@ from rummylab.ui.drawing.cards import TONES, div, fan_html, image_html, stock_ht
 from rummylab.ui.drawing.faces import picture
 
 if TYPE_CHECKING:
-    from rummylab.analysis.moves.analysis import Analysis
     from rummylab.analysis.moves.weighing import Weighed
 
 #: Any more moves are folded away.
@@ -88,11 +89,13 @@ def _moves_html(view: View, figures: Sequence[Weighed]) -> str:
         heading = _row("Move", "Chance of the match", ["match"])
         key = "The hand is over, so only the match is at stake."
     else:
-        heading = _row("Move", "Points behind the best", ["lead", "hand", "match"])
+        heading = _row("Move", "Points behind the best", ["value", "lead", "hand", "match"])
         key = (
+            f"{value_words(view)} "
             "Lead is how many points better than the others you do in this hand. Hand and match "
             "are your chances of winning them. Intervals are 95%. "
-            f"From up to {max(each.playouts for each in figures):,} playouts a move."
+            f"From up to {max(each.playouts for each in figures):,} playouts a move. "
+            f"{CLOSER_LOOK}"
         )
     return div(heading, _SMALL) + "".join(rows) + div(key, f"{_SMALL};margin:6px 6px 14px")
 
@@ -102,7 +105,7 @@ def _row(move: str, bar: str, numbers: Sequence[str], style: str = "") -> str:
     cells = "".join(div(number, "width:54px;text-align:right") for number in numbers)
     left = div(move, f"{_FLEX};flex:1 1 90px") + cells
     return div(
-        div(left, f"{_FLEX};flex:1 1 380px") + div(bar, "flex:1 1 280px;padding:2px 0 0 20px"),
+        div(left, f"{_FLEX};flex:1 1 430px") + div(bar, "flex:1 1 280px;padding:2px 0 0 20px"),
         f"{_FLEX};padding:3px 6px;border-bottom:1px solid rgba(128,128,128,0.25);{style}",
     )
 
@@ -119,6 +122,7 @@ def _move_html(view: View, each: Weighed, span: tuple[float, float], *, best: bo
     else:
         bar = _best_html(each) if best else _loss_html(each, span, colour)
         numbers = [
+            points_words(each.value, "+"),
             points_words(each.lead, "+"),
             _percent(each.wins_hand),
             _percent(each.wins_match),
@@ -144,14 +148,14 @@ def _cards_html(view: View, move: Move) -> str:
 
 
 def _best_html(each: Weighed) -> str:
-    known = isfinite(each.high - each.low)
-    lead = f"lead {points_words(each.low, '+')} to {points_words(each.high, '+')}" if known else ""
-    small = f'<span style="{_SMALL};font-weight:normal">{lead}</span>'
+    low, high = each.value_low, each.value_high
+    span = f"value {points_words(low, '+')} to {points_words(high, '+')}"
+    small = f'<span style="{_SMALL};font-weight:normal">{span if isfinite(low) else ""}</span>'
     return f'<span style="color:{_BEST}">best</span> &nbsp;{small}'
 
 
 def _loss_html(each: Weighed, span: tuple[float, float], colour: str) -> str:
-    loss, reach = points_words(each.loss), each.loss_high - each.loss
+    loss, reach = points_words(each.loss), each.reach
     error = f"± {reach:.1f}" if isfinite(reach) else "± ?"
     close = "" if each.clearly_worse else ", too close to call"
     alt = f"{loss} points behind the best, {error}{close}"

@@ -8,21 +8,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import count
+from math import inf
 from random import Random
 from typing import NamedTuple
 
 from rummylab.analysis.questions import QUESTIONS, deal_question
 from rummylab.analysis.review import seats_of
-from rummylab.analysis.review.verdicts import FAULTS, decisions, judge_move
+from rummylab.analysis.review.verdicts import COUNTED, FAULTS, decisions, judge_move
+from rummylab.bots import expert
 from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.engine.match import Record
+from rummylab.engine.moves import Move
 from rummylab.engine.seats import read_seed
+from rummylab.engine.view import View
 from rummylab.long_work.progress import progress
 from rummylab.rules import Rules
 from rummylab.rules.sheet import house_changes
 from rummylab.ui.drill.progress import Progress
 from rummylab.ui.replay.puzzles import decision_at, every_try, opening_of, script_of
+from rummylab.ui.shell import Job
 from rummylab.ui.walkthrough.script import Script
+
+#: A stretch of review is about a second's work: so many hands, or so many decisions to play out.
+HANDS_IN_A_STRETCH, STRETCH = 60, {"knock": 20, "show": 5, "out": 3}
 
 
 class _Fault(NamedTuple):
@@ -33,64 +41,94 @@ class _Fault(NamedTuple):
 
 
 class OwnMistakes:
-    """The faults that a review finds, costliest first. Each hand is reviewed only once."""
+    """The faults that a review finds, costliest first. The review goes a stretch at a time."""
 
     def __init__(
         self, records: Sequence[Record], player: object, kind: str | None, done: Progress
     ) -> None:
-        self._records, self._done = records, done
+        self._records, self._kind, self._done = records, kind, done
         seats = enumerate(zip(records, seats_of(player, records), strict=True), 1)
         sat = [(match, record, seat) for match, (record, seat) in seats if seat is not None]
         names = ", ".join(dict.fromkeys(record.players[seat] for _, record, seat in sat))
         self.title = f"the mistakes of {names}" + (f" in {kind}" if kind else "")
-        faults = {}
-        with progress(sum(len(record.hands) for _, record, _ in sat), "Review") as advance:
-            for match, record, seat in sat:
-                for hand in range(1, len(record.hands) + 1):
-                    for number, its_kind, loss in self._faults_in(record, hand, seat):
-                        if kind in (None, its_kind):
-                            name = _name_of(record, hand, seat, number)
-                            faults[name] = _Fault(loss, match, hand, number)
-                    advance(1)
-        self._faults = dict(sorted(faults.items(), key=lambda each: -each[1].loss))
+        self._faults: dict[str, _Fault] = {}
+        self._coming: list[tuple[View, Move]] = []
+        self._review = (
+            work
+            for match, record, seat in sat
+            for hand in range(1, len(record.hands) + 1)
+            for work in self._review_hand(match, hand, seat)
+        )
+        #: Whether the whole log has been reviewed.
+        self.whole = False
 
-    def _faults_in(self, record: Record, hand: int, seat: int) -> list[tuple[int, str, float]]:
+    def look_on(self, *, to_the_end: bool = False) -> None:
+        """If no new puzzle is ready, review a stretch, and then on until there is one."""
+        left = inf if to_the_end else 0 if self.unmet() else 1
+        with progress(None, "Review", unit="moves") as advance:
+            while not self.whole and (left > 0 or not self.unmet()):
+                work = next(self._review, None)
+                self.whole, left = work is None, left - (work or 0)
+                advance(1)
+
+    def _review_hand(self, match: int, hand: int, seat: int) -> Iterator[float]:
+        """Note its faults. Before each piece of work, give the share of a stretch that it is."""
+        yield 1 / HANDS_IN_A_STRETCH
+        record = self._records[match - 1]
         name = _name_of(record, hand, seat, None)
-        if name not in self._done.faults:
-            faults = [
-                (number, found.kind, round(found.exact_loss or found.estimated_loss or 0, 1))
-                for number, (view, move) in decisions(record, hand, seat).items()
-                # No table can be set where the cards that ended the hand were left out.
-                if not cards_left_out(view) and (found := judge_move(view, move)).verdict in FAULTS
-            ]
-            self._done.add("reviewed", name, faults=faults)
-        return self._done.faults[name]
+
+        def note(number: int, kind: str, loss: float) -> None:
+            if self._kind in (None, kind):
+                fault = _Fault(loss, match, hand, number)
+                self._faults[_name_of(record, hand, seat, number)] = fault
+
+        faults = list(self._done.faults.get(name, ()))
+        for fault in faults:
+            note(*fault)
+        if name in self._done.faults:
+            return
+        # No table can be set where the cards that ended the hand were left out.
+        made = {n: d for n, d in decisions(record, hand, seat).items() if not cards_left_out(d[0])}
+        self._coming = list(made.values())
+        # Nearly every fault is a move that the expert would not have made.
+        for number in sorted(made, key=lambda n: made[n][1] == expert(made[n][0])):
+            view, move = made[number]
+            yield 0 if view.decision in COUNTED else 1 / STRETCH[view.rules.finish.ending]
+            if (found := judge_move(view, move)).verdict in FAULTS:
+                loss = round(found.exact_loss or found.estimated_loss or 0, 1)
+                faults.append((number, found.kind, loss))
+                note(*faults[-1])
+        self._done.add("reviewed", name, faults=sorted(faults))
+
+    def jobs(self) -> list[Job]:
+        """What would shorten the next stretch."""
+        return [] if self.whole else [Job(judge_move, decision) for decision in self._coming]
 
     def met(self) -> set[str]:
         return self._faults.keys() & self._done.last.keys()
 
     def new(self) -> Iterator[str]:
-        return (name for name in self._faults if name not in self._done.last)
+        names = (name for name in self._faults if name not in self._done.last)
+        return iter(sorted(names, key=lambda name: -self._faults[name].loss))
 
     def unmet(self) -> int | None:
-        return sum(1 for _ in self.new())
+        return len(self._faults.keys() - self._done.last.keys())
 
     def script(self, name: str) -> Script | None:
-        """None if a full analysis does not bear the review out."""
+        """None if it was an earlier release's review that found the fault, and today's does not."""
         _, match, hand, number = self._faults[name]
         record = self._records[match - 1]
         game, played = decision_at(record, hand, number)
-        tries = every_try(played.view, played.move)
-        if not played.exact_loss:
-            played = next(found for found in tries if found.move == played.move)
         if played.verdict not in FAULTS:
             return None
         opening = f"Match {match}, hand {hand}, move {number}. {opening_of(record, played)}"
-        return script_of(game, played, tries, self.title, opening)
+        return script_of(game, played, every_try(played.view), self.title, opening)
 
 
 class FreshDeals:
     """Decisions of one kind, without end. With no `seed`, it goes on from the last one used."""
+
+    whole = True
 
     def __init__(
         self, rules: Rules, players: tuple[str, ...], kind: str, seed: int | None, done: Progress
@@ -113,6 +151,12 @@ class FreshDeals:
 
     def unmet(self) -> int | None:
         return None
+
+    def look_on(self, *, to_the_end: bool = False) -> None:
+        """There is always another."""
+
+    def jobs(self) -> list[Job]:
+        return []
 
     def script(self, name: str) -> Script | None:
         game, tries = deal_question(self._rules, self._players, self._kind, Random(name))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from typing import Any
 
@@ -114,7 +114,15 @@ class Drill(Shell):
 
     @property
     def left(self) -> int | None:
-        """How many are not yet solved. Fresh deals have no end, so there it is None."""
+        """How many are not yet solved. Fresh deals have no end, so there it is None.
+
+        A long log is reviewed as the drill goes on, so asking this finishes the review.
+        """
+        with self._changing():
+            self._deck.look_on(to_the_end=True)
+        return self._left_so_far()
+
+    def _left_so_far(self) -> int | None:
         unmet = self._deck.unmet()
         return None if unmet is None else unmet + self.missed
 
@@ -147,7 +155,7 @@ class Drill(Shell):
 
     def _next(self) -> None:
         with self._changing():
-            while name := self._done.next_of(self._deck.met(), self._deck.new()):
+            while name := self._next_name():
                 if script := self._script(name):
                     self._set(script)
                     break
@@ -155,12 +163,20 @@ class Drill(Shell):
             self._name, self._marked = name, False
             self._work_ahead()
 
+    def _next_name(self) -> str | None:
+        with self._quietly():
+            self._deck.look_on()
+        return self._done.next_of(self._deck.met(), self._deck.new())
+
+    def _quietly(self) -> AbstractContextManager[None]:
+        """A bar that a click opened would have no cell to show in."""
+        return without_bars(lambda: None) if self._displayed else nullcontext()
+
     def _script(self, name: str) -> Script | None:
         job = Job(self._deck.script, (name,))
         if job not in self._ahead.answers or isinstance(self._ahead.answers[job], Exception):
             self._ahead.want([])
-            # A bar that a click opened would have no cell to show in.
-            with without_bars(lambda: None) if self._displayed else nullcontext():
+            with self._quietly():
                 self._ahead.answers[job] = self._deck.script(name)
         script: Script | None = self._ahead.answers[job]
         return script
@@ -170,7 +186,8 @@ class Drill(Shell):
         if self._displayed and not self._closed:
             missed = self._done.those("missed", self._deck.met())
             names = [*islice(self._deck.new(), 2), *missed[:2]]
-            self._ahead.want(Job(self._deck.script, (name,)) for name in names)
+            scripts = [Job(self._deck.script, (name,)) for name in names]
+            self._ahead.want([*scripts, *self._deck.jobs()])
             self._ahead.start()
 
     def _set(self, script: Script) -> None:
@@ -188,15 +205,16 @@ class Drill(Shell):
                 self._done.add(did, self._name)
 
     def _onwards(self) -> list[Action]:
-        label = "Finish" if self.left == 0 else "Next puzzle"
+        label = "Finish" if self._deck.whole and self._left_so_far() == 0 else "Next puzzle"
         return [Action("next", label, self._next, "n", primary=True)]
 
     # Output
 
     def _standing(self) -> str:
-        if self.left == 0:
+        count, whole = self._left_so_far(), self._deck.whole
+        if whole and count == 0:
             return f"all {self.solved} solved" if self.solved else "no clear mistake was found"
-        left = [] if self.left is None else [f"{self.left} left"]
+        left = [] if count is None else [f"{count} left" + ("" if whole else " so far")]
         missed = [f"{self.missed} missed and coming back"] if self.missed else []
         return ", ".join([f"{self.solved} solved", *left, *missed])
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any
 
 from rummylab.analysis.review.verdicts import (
+    COUNTED,
     FAULTS,
     Judgement,
-    by_counting,
     decisions,
     judge_move,
 )
@@ -25,8 +25,8 @@ class HandReview:
 
     def __init__(self, record: Record, hand: int, seat: int) -> None:
         self.decisions = decisions(record, hand, seat)
-        counted = {number: by_counting(*each) for number, each in self.decisions.items()}
-        self.judgements = {number: found for number, found in counted.items() if found}
+        counted = ((n, each) for n, each in self.decisions.items() if each[0].decision in COUNTED)
+        self.judgements = {number: judge_move(*each) for number, each in counted}
 
     @property
     def waiting(self) -> list[int]:

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from rummylab.analysis.moves.analysis import analysis_of
+from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.review import records_of
-from rummylab.analysis.review.measuring import verdict_on
 from rummylab.analysis.review.verdicts import COUNTED, SOUND, Judgement, judge_move
-from rummylab.engine.match import Record
-from rummylab.engine.moves import Move
+from rummylab.engine.match import Match, Record
 from rummylab.engine.options import endings
 from rummylab.engine.view import View
 from rummylab.errors import RummyError, whole_number
@@ -65,8 +63,8 @@ def decision_at(record: Record, hand: int, number: int) -> tuple[Game, Judgement
     event = record.hands[hand - 1].events[number - 1]
     if record.known_seat not in (None, event.seat):
         raise only_known(record)
-    game = game_at(record, hand, number - 1)
-    return game, judge_move(game.view(), event.move)
+    view = Match.resume(record, hand, number - 1).hand.view(event.seat)
+    return game_at(record, hand, number - 1), judge_move(view, event.move)
 
 
 def opening_of(record: Record, played: Judgement) -> str:
@@ -112,12 +110,11 @@ def script_of(
     return script._replace(steps=(only,))
 
 
-def every_try(view: View, played: Move | None = None) -> list[Judgement]:
-    """The verdict on each move, from the figures that `analyse` gives, and on any `played`."""
+def every_try(view: View) -> list[Judgement]:
+    """The verdict that a review would give on each move."""
     if view.decision in COUNTED:
         return []
-    figures = analysis_of(view, played=played).figures
-    return [verdict_on(view, each, figures) for each in figures]
+    return [judge_move(view, each.move) for each in standard_look(view).told()[0]]
 
 
 def _feedback(found: Judgement, in_the_game: bool) -> str:

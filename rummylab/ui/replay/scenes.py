@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from rummylab.analysis.play_out import row_of, stakes_in
 from rummylab.analysis.review.verdicts import FAULTS, SOUND, Judgement
 from rummylab.engine.events import Event
 from rummylab.engine.hidden.imagining import cards_left_out
@@ -178,14 +179,12 @@ def subject_of(cursor: Cursor) -> Subject:
     course = {number: views[number] for number in in_play if number in marked}
     deciding = choice is not None and choice.moves == here  # to rejoin, even beside the result
     now = views[here] if deciding or (here in whole and not cursor.at_result) else None
-    return Subject(cursor.move, now, choice, course, cursor.last, _real_lead(cursor))
+    return Subject(cursor.move, now, choice, course, cursor.last, _real_value(cursor))
 
 
-def _real_lead(cursor: Cursor) -> float | None:
-    played, seat = cursor.played, cursor.seat
+def _real_value(cursor: Cursor) -> float | None:
+    played = cursor.played
     if not played.result:
         return None
-    points, dealt_in = played.result.points, played.before.playing
-    others = [each for other, each in enumerate(points) if dealt_in[other] and other != seat]
-    ahead = points[seat] - sum(others) / len(others)
-    return -ahead if cursor.record.rules.lowest_wins else ahead
+    stakes = stakes_in(cursor.record.rules, played.before)
+    return float(stakes.values(row_of(played.result)[None])[0, cursor.seat])

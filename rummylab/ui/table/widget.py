@@ -10,6 +10,7 @@ from typing import Any
 import ipywidgets
 
 from rummylab.bots import Bot
+from rummylab.bots.expert import expert, stand_in
 from rummylab.bots.lineup import BOTS
 from rummylab.engine.match import Record
 from rummylab.errors import IllegalMove, RummyError
@@ -456,6 +457,8 @@ class Table(BoardShell):
             yield Notice(_stand_in_words(self.game, turns.bots))
         if not turns.moves_to_undo():
             yield Notice(recipe_words(self.game.rules))
+            if expert in turns.bots.values():
+                yield Notice(stand_in(self.game.rules, len(self.game.players)))
         if self._prompter.notice:
             yield self._prompter.notice
 

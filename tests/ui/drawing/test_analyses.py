@@ -13,7 +13,8 @@ def weighed(move, loss=0.0, reach=0.0, wins_match=0.5):
     from rummylab.analysis.moves.weighing import Weighed
 
     lead, losses = 5 - loss, (loss, loss - reach, loss + reach)
-    return Weighed(move, 0, lead, lead - 1, lead + 1, *losses, 0.61, wins_match, 100, 0, 0, 0, 0)
+    span = lead, lead - 1, lead + 1
+    return Weighed(move, 0, *span, *losses, 0.61, wins_match, 100, *span, 0, 0, 0)
 
 
 def drawn(view, *figures):
@@ -47,7 +48,7 @@ def test_it_is_too_close_to_call_when_the_gaps_interval_holds_zero(view, reach, 
 
 def test_all_of_many_moves_are_there_in_order_with_their_chances(view):
     html = drawn(view, *(weighed(DISCARDS[n], n, 0.5) for n in range(25)))
-    rows = re.findall(r"Discard (\S+) \S+ 61% 50% (?:best|\S+ ±)", words(html))
+    rows = re.findall(r"Discard (\S+) \S+ \S+ 61% 50% (?:best|\S+ ±)", words(html))
     assert rows == [DISCARDS[n].card.label for n in range(25)]
     assert "19 more moves" in html
 

@@ -1,0 +1,39 @@
+"""The moves that are worth playing out, and those that plainly waste something."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rummylab.bots import expert
+from rummylab.engine.moves import Move
+from rummylab.engine.view import View
+from rummylab.optimiser import MAX_CARDS, arrange, as_grouped
+
+
+def sensible_moves(view: View) -> list[Move]:
+    """The expert's move first, and then the other options, without those that only repeat."""
+    options, own = view.options()[: 1 if view.decision == "cut" else None], expert(view)
+    moves = [own, *(move for move in options if not _alike(move, own))]
+    # Needless deadwood is a loss that can be counted, and one valid show is as good as another.
+    knocks = {
+        move: (as_grouped(move.groups, view.rules).score, bool(move.card))
+        for move in moves
+        if move.action == "knock"
+    }
+    poorer = [move for move in knocks if knocks[move] > min(knocks.values())]
+    shows = [move for move in moves if move.action == "show"][1:]
+    return [move for move in moves if move not in poorer + shows]
+
+
+def _alike(a: Move, b: Move) -> bool:
+    same_cards = a.card == b.card and sorted(a.cards) == sorted(b.cards)
+    return a == b or (a.action == b.action == "meld" and same_cards)
+
+
+def wasteful(view: View, moves: Sequence[Move]) -> set[Move]:
+    """Those that give up a wild card, or a card from a meld."""
+    partings = {move: move.cards[0] for move in moves if move.action in ("discard", "give")}
+    spare, may_meld = view.hand, not (view.contract and view.down[view.seat])
+    if partings and may_meld and len(view.hand) <= MAX_CARDS:
+        spare = arrange(view.hand, view.rules, view.contract).leftover
+    return {move for move, card in partings.items() if view.rules.wild[card] or card not in spare}
