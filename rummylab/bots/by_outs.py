@@ -10,8 +10,8 @@ from rummylab.engine.moves import DISCARDS, Move
 from rummylab.engine.view import View
 from rummylab.optimiser import arrange, least_score, scores_by_discard
 
-#: The chance of drawing one particular card in good time, at the start of a hand with one pack.
-IN_TIME = 0.09
+#: What one live out is worth at the start of a hand, as a share of the deadwood that it would save.
+OUT_WORTH = 0.15
 
 
 def choose(view: View) -> Move:
@@ -47,12 +47,12 @@ def _hopes(loose: list[Card], view: View) -> dict[Card, float]:
     """By loose card, the deadwood that it may save by melding with one more card."""
     rules, held = view.rules, set(loose)
     seen = Counter([*view.hand, *view.discards])
-    chance = IN_TIME / view.packs * max(1 - view.turn / 24, 0.2)
+    worth = OUT_WORTH / view.packs * max(1 - view.turn / 24, 0.2)
     hopes = dict.fromkeys(loose, 0.0)
     for card in held:
         for needed in partners(rules)[card]:
             if len(needed - held) == 1:
                 (out,) = needed - held
                 saved = sum(rules.values[each] for each in (card, *without(needed, [out])))
-                hopes[card] += chance * (view.packs - seen[out]) * saved
+                hopes[card] += worth * (view.packs - seen[out]) * saved
     return hopes

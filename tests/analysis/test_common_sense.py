@@ -7,7 +7,7 @@ import pytest
 
 import rummylab as rl
 from rummylab.analysis.moves.candidates import wasteful
-from rummylab.analysis.moves.standard import standard_look
+from rummylab.analysis.moves.standard import look_at, standard_look
 from rummylab.bots import advise, expert, simple
 from rummylab.cards import JOKER, Cards, without
 from rummylab.engine.match import Match
@@ -124,7 +124,8 @@ def test_level_moves_go_to_the_expected_one(seed):
 @pytest.mark.parametrize("seed", range(6 * EFFORT))
 def test_a_joker_in_place_of_a_loose_card_never_clearly_lowers_the_value(seed):
     name, rng = ["indian", "ten-step", "pool-101", "kalooki"][seed % 4], Random(seed)
-    game, bot = rl.Game(name, 3, seed=seed), (careless, simple, stubborn)[seed % 3]
+    rules = rl.variant(name, jokers_per_pack=4)  # so that one is left in the stock
+    game, bot = rl.Game(rules, 3, seed=seed), (careless, simple, stubborn)[seed % 3]
     for _ in range(rng.randint(4, 24)):
         move, before = bot(game.view()), game.copy()
         game.play(careless(game.view()) if move.action == "drop" else move)
@@ -139,12 +140,8 @@ def test_a_joker_in_place_of_a_loose_card_never_clearly_lowers_the_value(seed):
     spare = [card for card in spare if not view.rules.wild[card]]
     loose = min(spare, key=lambda card: near(card, view.hand, view.rules))
     stock, hands = list(deal.stock), list(deal.hands)
-    if JOKER not in stock[: view.stock] and JOKER not in stock[-view.stock :]:
-        pytest.skip("every joker has been dealt")
     drawn = len(stock) - view.stock
     places = [n for n, card in enumerate(stock) if card is JOKER and n >= drawn]
-    if not places:
-        pytest.skip("every joker has been dealt")
     stock[places[0]], hands[view.seat] = loose, Cards([*without(hands[view.seat], [loose]), JOKER])
     match = Match(game.rules, game.players, seed)
     match.deal(deal._replace(hands=tuple(hands), stock=Cards(stock)))
@@ -216,7 +213,7 @@ def test_the_expert_loses_little_against_a_random_player():
 
 def test_a_decision_has_one_verdict_whatever_was_opened_before():
     def told(first):
-        rl.analysis.moves.standard._look.cache_clear()
+        look_at.cache_clear()
         found = {name: screens[name]() for name in sorted(screens, key=lambda s: s != first)}
         return [found[name] for name in screens]
 

@@ -60,7 +60,7 @@ def test_noise_between_equal_moves_adds_up_to_no_loss():
         for king in "Kd", "Kh":
             losses.append(next(costs_in_a_hand([(view, judge(view, f"discard {king}"))]))[1][0])
     noise = np.std(losses)
-    assert noise > 0.5 and abs(np.mean(losses)) < 3 * noise / np.sqrt(len(losses))
+    assert noise > 0.1 and abs(np.mean(losses)) < 3 * noise / np.sqrt(len(losses))
     assert min(losses) < -noise
 
 

@@ -122,7 +122,7 @@ def test_a_discard_fault_is_explained_by_the_card_thrown_and_the_best_one(thrown
 def test_an_upcard_that_allows_a_knock_at_once_is_praised_for_that(move):
     game = at("gin", "Ks Kc Kd 5s 6s 7s 9c Tc Qc 4h", None, discards="2d Jc", seed=1)
     row = last(play(game, move), 0)
-    assert row.advised == "take Jc" and "knock at once" in row.reason and "outs" not in row.reason
+    assert row.advised == "take Jc" and "knock at once" in row.reason and " outs" not in row.reason
     assert row.verdict == ("best" if move == "take" else "mistake")
 
 

@@ -101,6 +101,13 @@ def test_it_takes_a_discard_that_melds_and_leaves_a_useless_one():
     assert advised(rl.position("gin", [hand], discards="Ks")) == "draw"
 
 
+def test_it_keeps_a_live_pair_in_a_knocking_game_that_is_not_compiled():
+    hand, rules = "Kc Kd 9h 2c 3c 4c 5s 6s 7s Ad 4h", rl.variant("gin", packs=2, knock_limit=5)
+    game = rl.position(rules, [hand], phase="play", discards="8d", seed=1)
+    assert str(rl.bots.simple(game.view())).startswith("discard K")
+    assert advised(game) == "discard 9h"
+
+
 def test_a_wild_card_is_kept_in_a_knocking_game_that_is_not_compiled():
     rules = rl.variant("gin", jokers_per_pack=2)
     assert advised(rl.position(rules, ["5c 5d 8h 9h Kc Qd 2s 3d 7s Jc"], discards="X")) == "take X"

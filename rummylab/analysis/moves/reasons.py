@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.bots.expert import stand_in
 from rummylab.cards import labels
+from rummylab.engine.ending_a_turn import after_taking
 from rummylab.engine.moves import Move
+from rummylab.engine.options import endings
 from rummylab.engine.position import left_of
 from rummylab.engine.view import View
 from rummylab.playouts.value import is_one_deal
@@ -109,9 +111,13 @@ def compared(view: View, best: Weighed, other: Weighed) -> str:
 
 
 def _at_once(view: View, best: Weighed) -> list[str]:
-    end = {"knock": "knock", "show": "show", "out": "go out"}[view.rules.finish.ending]
-    ends = best.move.action == "take" and best.ends_now > 0.9
-    return [f"It lets you {end} at once."] if ends else []
+    ending = view.rules.finish.ending
+    if best.move.action != "take":
+        return []
+    if ending == "out":
+        return ["It lets you go out at once."] if best.ends_now > 0.99 else []
+    taken = after_taking(view, best.move.number or 1)
+    return [f"It lets you {ending} at once."] if endings(taken) else []
 
 
 def _facts(view: View, best: Weighed, other: Weighed, first: str, second: str) -> list[str]:
@@ -127,7 +133,8 @@ def _facts(view: View, best: Weighed, other: Weighed, first: str, second: str) -
             f"{following} takes {_named(best.move)} {best.feeds:.0%} of the time, "
             f"and {_named(other.move)} {other.feeds:.0%}."
         )
-    if other.clearly_worse and best.lead < other.lead and not is_one_deal(view.start.rules):
+    for_the_match = other.lead - best.lead >= 1 and best.wins_match - other.wins_match >= 0.001
+    if other.clearly_worse and for_the_match and not is_one_deal(view.start.rules):
         found.append(
             f"it gives up points, but wins the match {best.wins_match:.1%} of the time, "
             f"against {other.wins_match:.1%}."

@@ -38,7 +38,7 @@ THREAT = 0.25
 
 def standard_look(view: View) -> Look:
     ending = view.rules.finish.ending
-    return _look(view, round(SHARES[ending] * BUDGETS[ending][0]))
+    return look_at(view, round(SHARES[ending] * BUDGETS[ending][0]))
 
 
 class Look:
@@ -112,7 +112,7 @@ class Look:
 
 
 #: So many decisions are about a thousand hands of Gin.
-_look = lru_cache(maxsize=8000)(Look)
+look_at = lru_cache(maxsize=8000)(Look)
 
 
 def hint(view: View) -> Advice:

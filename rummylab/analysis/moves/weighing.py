@@ -21,7 +21,7 @@ from rummylab.engine.view import View
 from rummylab.intervals import student_t
 from rummylab.long_work.progress import progress
 from rummylab.playouts import state
-from rummylab.playouts.value import NO_HAND
+from rummylab.playouts.value import NO_HAND, is_one_deal
 
 #: By the way to win: the most playouts that a move gets, and the interval, in points, on the gap
 #: between the top two at which it may stop sooner.
@@ -34,6 +34,8 @@ HEATS = ((0.016, 8), (0.05, 5), (0.15, 3))
 ROUNDS = (0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
 #: A gap of so many times its interval's reach is beyond doubt, however often it is looked at.
 BEYOND_DOUBT = 1.5
+#: A knock is seldom quite safe from an undercut.
+NEARLY_ALWAYS = 0.9
 #: The measures of one playout, as columns.
 VALUE, POINTS, LEAD, WINS_HAND, WINS_MATCH, UNDERCUT, FEEDS, ENDS_NOW = range(8)
 
@@ -170,11 +172,21 @@ class Weighing:
     def as_expected(self, moves: Sequence[Move], since: int = 0) -> list[Move]:
         """In the order in which a player would choose among them, if they were level."""
 
+        in_a_match = not is_one_deal(self.hands.rules)
+
         def surprise(move: Move) -> tuple[Any, ...]:
             own = self.measures[move]
-            may_not_win = own[:, WINS_MATCH].min() < 1, not own[:, ENDS_NOW].all()
-            unusual = move in self._wasteful, move != self.usual
-            return *may_not_win, *unusual, -own[since:, VALUE].mean(), -own[since:, LEAD].mean()
+            chances, ends = own[:, WINS_MATCH], own[:, ENDS_NOW]
+            return (
+                (ends * (chances == 1)).mean() < NEARLY_ALWAYS,  # it does not clinch the match
+                not ends.all(),
+                chances.min() < 1,
+                move.action == "drop" and in_a_match and not chances.any(),  # it resigns
+                move in self._wasteful,
+                move != self.usual,
+                -own[since:, VALUE].mean(),
+                -own[since:, LEAD].mean(),
+            )
 
         return sorted(moves, key=surprise)
 
