@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 import rummylab as rl
 from rummylab.analysis.moves.weighing import VALUE, measured
 from rummylab.analysis.play_out import Playouts
-from rummylab.analysis.report.leads import lead_of
+from rummylab.analysis.report.luck import lead_of
 from rummylab.engine.match import Match
 from rummylab.engine.referee import judge
 from rummylab.engine.standings import Standings

@@ -18,7 +18,7 @@ import pandas as pd
 import rummylab as rl
 from rummylab.analysis.moves.candidates import sensible_moves
 from rummylab.analysis.moves.weighing import VALUE, measured
-from rummylab.analysis.report.leads import by_experts, dice_for, lead_of
+from rummylab.analysis.report.luck import by_experts, dice_for, lead_of
 from rummylab.analysis.report.rates import HAND, rate_of
 from rummylab.analysis.review.verdicts import COUNTED, decisions
 from rummylab.bots import expert

@@ -15,8 +15,7 @@ from rummylab.analysis.moves.reasons import compared
 from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.moves.weighing import BEYOND_DOUBT, Weighed
 from rummylab.analysis.review.kinds import kind_of
-from rummylab.analysis.review.measuring import verdict_on
-from rummylab.analysis.review.verdicts import Judgement, judge_move
+from rummylab.analysis.review.verdicts import Judgement, judge_move, verdict_on
 from rummylab.bots import expert
 from rummylab.engine.match import Match
 from rummylab.engine.moves import Move

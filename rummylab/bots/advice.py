@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from rummylab.bots.habits import check_asked
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 
@@ -24,6 +25,10 @@ class Advice(NamedTuple):
 
 def advise(view: View) -> Advice:
     """The best move for the seat of `view`, as a review would find it, and the reason."""
-    from rummylab.analysis.moves.standard import hint
+    from rummylab.analysis.moves import candidates, reasons, standard
 
-    return hint(view)
+    check_asked(view)
+    if len(moves := candidates.sensible_moves(view)) == 1:
+        return Advice(moves[0], reasons.for_only_move(moves[0]))
+    figures, reason = standard.standard_look(view).told()
+    return Advice(figures[0].move, reason, {each.move: -each.loss for each in figures})

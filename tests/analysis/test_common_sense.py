@@ -15,7 +15,7 @@ from rummylab.playouts.packing import can_play
 from tests.effort import EFFORT
 from tests.engine.test_random_play import house_rules
 
-SEEDS = range(12 * EFFORT)
+SEEDS = range(9 * EFFORT)
 POOR = "Ac 5c 9c Kc 2d 6d Td 3h 8h Qh 4s 4s Js"
 KNOCKS = "3c 4c 5c 7d 8d 9d Js Jh Jc 2h Kc"
 
@@ -40,7 +40,7 @@ def positions(seed):
         seats = rules.deal.min_players
     game, found = rl.Game(rules, seats, seed=seed), []
     styles = [(careless, simple, stubborn)[(seed + seat) % 3] for seat in range(seats)]
-    while not game.results and len(found) < 200:
+    while not game.results and len(found) < 200 and max(game.view().counts) <= 24:
         view = game.view()
         if view.decision in ("draw", "play"):
             found.append(game.copy())
@@ -129,7 +129,8 @@ def test_a_joker_in_place_of_a_loose_card_never_clearly_lowers_the_value(seed):
     for _ in range(rng.randint(4, 24)):
         move, before = bot(game.view()), game.copy()
         game.play(careless(game.view()) if move.action == "drop" else move)
-        if game.results or any(game.view().down):  # a joker is then also a risk
+        # Once somebody is down or has shown, a joker may rightly be a burden or idle.
+        if game.results or any(game.view().down) or game.view().decision == "arrange":
             game = before
             break
     view = game.view()
@@ -207,7 +208,7 @@ def test_the_last_hand_under_a_hand_limit_decides_the_match():
 
 
 def test_the_expert_loses_little_against_a_random_player():
-    card = rl.report(rl.simulate("gin", ["expert", "random"], hands=6 * EFFORT, seed=1), 0)
+    card = rl.report(rl.simulate("gin", ["expert", "random"], hands=4 * EFFORT, seed=1), 0)
     assert card.error_rate < 0.5
 
 

@@ -148,7 +148,7 @@ def mean_lead(view, move):
 
 
 def test_cuts_and_answers_to_a_knock_cost_no_playouts(monkeypatch):
-    monkeypatch.setattr("rummylab.analysis.moves.standard.standard_look", None)
+    monkeypatch.setattr("rummylab.analysis.review.verdicts.standard_look", None)
     game = rl.Game("ten-step", seed=1)
     cutter, exact = game.decider, game.view().exact_cut
     for aim, verdict in [(exact, "best"), (exact + 5, "differs")]:

@@ -96,7 +96,7 @@ def test_stale_work_is_dropped_and_holds_up_no_click(monkeypatch, leave):
 
 
 def test_a_failure_shows_in_the_panel(monkeypatch):
-    monkeypatch.setattr("rummylab.ui.analysis_panel.jobs.holdings", lambda _: 1 / 0)
+    monkeypatch.setattr("rummylab.ui.analysis_panel.jobs.unknowns", lambda _: 1 / 0)
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         figures(rl.replay(at("gin", KNOCKER, DEFENDER, phase="play")))
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from rummylab.analysis.moves import reasons
 from rummylab.analysis.moves.candidates import sensible_moves
-from rummylab.analysis.moves.weighing import Weighed, weigh
+from rummylab.analysis.moves.weighing import Weighed, played, usual_budget, weigh, weighed
 from rummylab.analysis.play_out import Playouts, view_of, with_dice_of
 from rummylab.bots import Bot, expert
 from rummylab.bots.habits import check_asked
 from rummylab.bots.lineup import bot_of
 from rummylab.cards import CARDS
 from rummylab.display import Drawn
-from rummylab.engine.moves import Move
+from rummylab.engine.moves import PASS, Move
 from rummylab.engine.seats import read_seed
 from rummylab.engine.view import View
 from rummylab.errors import RummyError, whole_number
@@ -120,3 +120,11 @@ def analysis_of(
     return Analysis(
         seen, weigh(hands, sensible_moves(view), most, share, thread_count(jobs)), hands
     )
+
+
+def outlook(view: View, share: float) -> Weighed:
+    """How the hand stands for this seat, whoever must decide, if experts play on."""
+    hands = Playouts(view, [expert] * len(view.players), view.dice)
+    count = usual_budget(hands, share)
+    measures = played(hands, range(count), [None], thread_count(-1))[:, 0]
+    return weighed(PASS, measures, measures, count)

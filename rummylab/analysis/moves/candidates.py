@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rummylab.bots import expert
+from rummylab.bots.expert import expert
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.optimiser import MAX_CARDS, arrange, as_grouped

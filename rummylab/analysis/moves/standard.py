@@ -21,17 +21,16 @@ from rummylab.analysis.moves.weighing import (
     weighed,
 )
 from rummylab.analysis.play_out import Playouts
-from rummylab.bots import Advice, expert, simple
-from rummylab.bots.habits import check_asked
+from rummylab.bots import expert, simple
 from rummylab.engine.moves import Move
 from rummylab.engine.referee import judge
 from rummylab.engine.view import View
 from rummylab.long_work.threads import thread_count
 
 #: By the way to win, the share of a full analysis that a final or a duel may have.
-SHARES = {"knock": 0.07, "show": 0.12, "out": 0.1}
-#: The playouts of the first heat, which are also the fewest of a final or a duel.
-FIRST_HEAT = 16
+SHARES = {"knock": 0.07, "show": 0.12, "out": 0.2}
+#: The fewest playouts in a heat, a final or a duel.
+FEWEST = 16
 #: A rival threatens if it is ahead by this share of the interval's reach: half a standard error.
 THREAT = 0.25
 
@@ -57,7 +56,7 @@ class Look:
         """With the playouts after which a final or a duel may stop."""
         hands = Playouts(self.view, [expert] * len(self.view.players), seed)
         most = self._most if hands.compiled else 0
-        rounds = [max(most // part, FIRST_HEAT) for part in (4, 2, 1)]
+        rounds = [max(most // part, FEWEST) for part in (4, 2, 1)]
         # Starting threads would cost more than these few playouts of a knocking game.
         threads = 1 if hands.rules.finish.ending == "knock" else thread_count(-1)
         return Weighing(hands, moves, threads), rounds
@@ -66,7 +65,7 @@ class Look:
         moves, plain = sensible_moves(self.view), judge(self.view, simple(self.view))
         weighing, rounds = self._weighing(moves, self.view.dice)
         anchors, finalists = [m for m in moves if m in (moves[0], plain)], moves
-        first = FIRST_HEAT if weighing.hands.compiled else FIRST_HEAT // 2
+        first = max(rounds[0] // 8, FEWEST) if weighing.hands.compiled else FEWEST // 2
         heats = max(rounds[0] // 2, first)
         for count, places, sure in (first, 4, moves), (heats, 2, anchors):
             weighing.play(list(dict.fromkeys([*finalists, *anchors])), count)
@@ -113,11 +112,3 @@ class Look:
 
 #: So many decisions are about a thousand hands of Gin.
 look_at = lru_cache(maxsize=8000)(Look)
-
-
-def hint(view: View) -> Advice:
-    check_asked(view)
-    if len(moves := sensible_moves(view)) == 1:
-        return Advice(moves[0], reasons.for_only_move(moves[0]))
-    figures, reason = standard_look(view).told()
-    return Advice(figures[0].move, reason, {each.move: -each.loss for each in figures})

@@ -78,6 +78,11 @@ class Weighed(NamedTuple):
         return moved._replace(value=value, value_low=value - span, value_high=value + span)
 
 
+def usual_budget(hands: Playouts, share: float) -> int:
+    usual = BUDGETS[hands.rules.finish.ending][0] if hands.compiled else SLOW_BUDGET
+    return max(round(share * usual), 8)
+
+
 def weigh(
     hands: Playouts, moves: Sequence[Move], most: int | None, share: float, threads: int
 ) -> list[Weighed]:
@@ -85,8 +90,7 @@ def weigh(
     weighing = Weighing(hands, moves, threads)
     if weighing.view.decision == "rejoin":
         return rejoining(weighing.view)
-    usual, enough = BUDGETS[hands.rules.finish.ending]
-    budget = most or max(round(share * (usual if hands.compiled else SLOW_BUDGET)), 12)
+    budget, enough = most or usual_budget(hands, share), BUDGETS[hands.rules.finish.ending][1]
     finalists, heats, enough = list(moves), 0, enough / sqrt(share)
     for part, places in HEATS:
         if len(finalists) > places and budget >= 6:
@@ -125,6 +129,17 @@ def rejoining(view: View) -> list[Weighed]:
     return [weighed(REJOIN, back, back, 0), weighed(PASS, out, back, 0)]
 
 
+def played(hands: Playouts, numbers: range, moves: Sequence[Move | None], threads: int) -> Any:
+    """The measures of these playouts, by playout and move."""
+    assert hands.view is not None
+    blocks = []
+    with progress(len(numbers), "Analysing", unit="playouts") as advance:
+        for block in hands.blocks(numbers, moves, threads):
+            blocks.append(block.reshape(-1, state.RESULT_SIZE))
+            advance(len(block))
+    return measured(hands.view, np.concatenate(blocks)).reshape(len(numbers), len(moves), -1)
+
+
 def measured(view: View, results: Any) -> Any:
     """By playout, the measures of these results for the seat of `view`."""
     seat, stakes = view.seat, stakes_in(*view.start[:2])
@@ -153,16 +168,11 @@ class Weighing:
 
     def play(self, moves: Sequence[Move], until: int) -> None:
         """Bring these moves up to so many playouts."""
-        with progress(None, "Analysing", unit="playouts") as advance:
-            while (first := min(len(self.measures[move]) for move in moves)) < until:
-                behind, blocks = [move for move in moves if len(self.measures[move]) == first], []
-                for block in self.hands.blocks(range(first, until), behind, self.threads):
-                    blocks.append(block)
-                    advance(len(block))
-                more = measured(self.view, np.concatenate(blocks).reshape(-1, state.RESULT_SIZE))
-                for n, move in enumerate(behind):
-                    own = self.measures[move], more[n :: len(behind)]
-                    self.measures[move] = np.concatenate(own)
+        while (first := min(len(self.measures[move]) for move in moves)) < until:
+            behind = [move for move in moves if len(self.measures[move]) == first]
+            more = played(self.hands, range(first, until), behind, self.threads)
+            for n, move in enumerate(behind):
+                self.measures[move] = np.concatenate([self.measures[move], more[:, n]])
 
     def edge(self, move: Move, other: Move, since: int = 0) -> float:
         """How far a move is ahead of another, in reaches of the interval: from 1, clearly."""

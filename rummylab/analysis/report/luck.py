@@ -12,19 +12,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import nan
+from math import ceil, nan
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummylab.analysis.report.leads import by_experts, dice_for, lead_of, with_true_cards
+from rummylab.analysis.play_out import Playouts
+from rummylab.bots import expert
 from rummylab.cards import Cards
 from rummylab.engine.events import Event
 from rummylab.engine.hidden.imagining import imagine, unknowns
 from rummylab.engine.match import Match, Record
+from rummylab.engine.moves import Move
 from rummylab.engine.position import deal, left_of
 from rummylab.engine.view import View
+from rummylab.long_work.threads import thread_count
+from rummylab.playouts import packing
+from rummylab.playouts.value import leads
 
 #: A real outcome is set beside so many others, and each pair gets so many playouts.
 OTHER_OUTCOMES, FOR_A_DRAW, FOR_A_DEAL = 12, 4, 16
@@ -32,6 +37,8 @@ OTHER_OUTCOMES, FOR_A_DRAW, FOR_A_DEAL = 12, 4, 16
 DAMPING = 16
 #: Before any hand is seen, players are taken to score half of their luck. That counts as 5 hands.
 USUAL_SHARE, AS_HANDS = 0.5, 5
+#: The engine is hundreds of times slower than a compiled playout, so it gets this share of them.
+THROUGH_THE_ENGINE = 1 / 16
 
 
 class HandLuck(NamedTuple):
@@ -87,11 +94,11 @@ def share_scored(lucks: Any, results: Any) -> float:
 
 
 def _of_own_deal(view: View, rng: Random) -> float:
-    def leads(dealt: View, count: int) -> Any:
+    def played(dealt: View, count: int) -> Any:
         return lead_of(by_experts(dealt, [None], count, rng), view.seat, view)
 
-    usual = np.mean([leads(other, FOR_A_DEAL) for other in _other_deals(view, rng)])
-    return _steadied(leads(view, OTHER_OUTCOMES * FOR_A_DEAL) - usual)
+    usual = np.mean([played(other, FOR_A_DEAL) for other in _other_deals(view, rng)])
+    return _steadied(played(view, OTHER_OUTCOMES * FOR_A_DEAL) - usual)
 
 
 def _of_draw(before: Match, after: Match, event: Event, seat: int, rng: Random) -> float:
@@ -104,8 +111,8 @@ def _beside(
 ) -> float:
     """How much better the `real` cards are for `seat`. `view` cannot tell them from the others."""
     pairs = [(real, other) for other in islice(others, OTHER_OUTCOMES)]
-    leads = lead_of(with_true_cards(view, pairs, count, rng), seat, view)
-    return _steadied(leads[:, 0] - leads[:, 1])
+    ahead = lead_of(with_true_cards(view, pairs, count, rng), seat, view)
+    return _steadied(ahead[:, 0] - ahead[:, 1])
 
 
 def _steadied(gains: Sequence[float]) -> float:
@@ -153,3 +160,48 @@ def _other_deals(view: View, rng: Random) -> Iterator[View]:
         for cut in view.history:
             world.replay(cut.move, cut.outcome.lifted)
         yield world.hand.view(view.seat)
+
+
+def lead_of(points: Any, seat: int, view: View) -> Any:
+    """From `points`, whose last axis goes by seat. `view` is any view of the hand."""
+    return leads(view.start.rules, view.start.before.playing, points)[..., seat]
+
+
+def by_experts(view: View, moves: Sequence[Move | None], count: int, rng: Random) -> Any:
+    """The results of so many playouts on worlds of their own, by playout and move."""
+    hands = Playouts(view, [expert] * len(view.players), rng.getrandbits(48))
+    count = count if hands.compiled else ceil(count * THROUGH_THE_ENGINE)
+    return np.concatenate(list(hands.blocks(range(count), moves, thread_count(-1))))
+
+
+def with_true_cards(view: View, pairs: Sequence[Sequence[Match]], count: int, rng: Random) -> Any:
+    """The points of so many playouts of each pair of matches that `view` fits, by playout and side.
+
+    The hands are the true ones, and only the stock is shuffled, alike for the two of a pair.
+    """
+    hands = Playouts(view, [expert] * len(view.players), rng.getrandbits(48))
+    if not (runner := hands.runner):
+        few = pairs[: ceil(len(pairs) * count * THROUGH_THE_ENGINE)]
+        seeded = ((pair, rng.getrandbits(48)) for pair in few)
+        return np.array([[_played_on(match, seed) for match in pair] for pair, seed in seeded])
+
+    def played(match: Match, first: int) -> Any:
+        packing.write_true_cards(runner.load(), match.hand)
+        return runner.play_loaded(first, count)
+
+    blocks = ([played(match, n * count) for match in pair] for n, pair in enumerate(pairs))
+    return np.concatenate([np.concatenate(block, axis=1) for block in blocks])
+
+
+def _played_on(match: Match, seed: int) -> tuple[int, ...]:
+    world = match.copy()
+    hand = world.hand
+    Random(seed).shuffle(hand.stock)
+    while not hand.result:
+        world.play(expert(hand.view(hand.pending[0][1])))
+    return hand.result.points
+
+
+def dice_for(view: View, use: str) -> Random:
+    """The same for the same view, so a log gets the same report every time."""
+    return Random(f"{use}/{view.dice}/{view.hand_number}/{view.turn}/{sorted(view.hand)}")

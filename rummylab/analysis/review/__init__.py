@@ -1,4 +1,4 @@
-"""Decisions beside the best ones: `verdicts` and `measuring` judge each, and `frame` lists them."""
+"""Decisions beside the best ones: `verdicts` judges each, and `frame` lists them."""
 
 from rummylab.analysis.review.frame import records_of, review, seats_of
 

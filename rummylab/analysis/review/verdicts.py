@@ -1,12 +1,15 @@
 """The verdict on one decision. It is given the player's view, and so knows no hidden card.
 
-What can be counted from that view is counted here. `measuring` plays the rest out.
+What can be counted from that view is counted, and the standard look measures the rest.
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
+from rummylab.analysis.moves import reasons
+from rummylab.analysis.moves.standard import standard_look
+from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.review.kinds import kind_of
 from rummylab.bots.simple import simple
 from rummylab.cards import Card, labels
@@ -23,6 +26,8 @@ VERDICTS = ("best", "close", "differs", "doubtful", "mistake", "loss")
 SOUND, FAULTS = VERDICTS[:2], VERDICTS[3:]
 #: The decisions that have one right answer, whatever the other seats hold.
 COUNTED = ("cut", "defend", "arrange")
+#: The loss, in points, from which a fault is a mistake.
+MISTAKE = 5.0
 
 
 class Judgement(NamedTuple):
@@ -66,12 +71,21 @@ def judge_move(view: View, move: Move) -> Judgement:
     counted = by_counting(view, move)
     if counted and view.decision in COUNTED:
         return counted
-    from rummylab.analysis.moves.standard import standard_look
-    from rummylab.analysis.review.measuring import by_playouts
-
+    look = standard_look(view)
     if counted:
-        return counted._replace(advised=standard_look(view).best.move)
-    return by_playouts(view, move)
+        return counted._replace(advised=look.best.move)
+    if move == look.best.move:
+        return Judgement(view, move, move, "best", reasons.in_praise(view, look.best))
+    return verdict_on(view, *look.pairs([move])[0])
+
+
+def verdict_on(view: View, best: Weighed, own: Weighed) -> Judgement:
+    reason, feeds = reasons.compared(view, best, own), own.feeds - best.feeds
+    if own.loss_high <= 0:
+        return Judgement(view, own.move, best.move, "best", reason)
+    verdict = "close" if own.loss_low <= 0 else "doubtful" if own.loss < MISTAKE else "mistake"
+    losses = max(own.loss, 0.0), own.loss_low, own.loss_high
+    return Judgement(view, own.move, best.move, verdict, reason, 0, *losses, feeds)
 
 
 def by_counting(view: View, move: Move) -> Judgement | None:
