@@ -160,7 +160,7 @@ def gains(name, count, seed):
             true = runner.play_loaded(0, 200, moves)
             gaps = (measured(view, e[:, 0]) - measured(view, e[:, 1]) for e in (fresh, true))
             found.append((number, *(gap[:, VALUE].mean() for gap in gaps)))
-    return np.array(found)
+    return np.array(found).reshape(-1, 3)
 
 
 def print_gains(names, count, seed, jobs):
@@ -169,7 +169,7 @@ def print_gains(names, count, seed, jobs):
 
     def row(name, decisions, found):
         hand, *gaps = found.T
-        cells = name, f"{decisions:,}", len(found), *(bias(hand, each) for each in gaps)
+        cells = name, f"{decisions:,}", len(found), *(bias(hand, g) if len(g) else "" for g in gaps)
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
     tasks, together = (delayed(gains)(name, count, seed) for name in names), []
