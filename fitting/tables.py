@@ -54,7 +54,9 @@ def random_standings(rules, seats, rng):
     if match.format not in ("target", "pool") or rng.random() < 0.15:
         return start
     goal = match.target if match.format == "target" else match.pool_limit
-    return start._replace(totals=tuple(rng.integers(0, goal, seats).tolist()))
+    # The score matters most near the goal, so a seat is put there more often than play would.
+    lowest = np.where(rng.random(seats) < 0.15, goal * 4 // 5, 0)
+    return start._replace(totals=tuple(rng.integers(lowest, goal).tolist()))
 
 
 def random_table(family, rng):

@@ -62,8 +62,8 @@ WINNER, ENDING, TURNS, DOWN, FIRST, FED, RESULT_SIZE = range(SEATS, SEATS + 7)
 
 #: The net's size: its heads, the features about a decision and about an option, and hidden units.
 HEADS, FEATURES, HIDDEN = 6, 40, 48
-#: A decision has so many more features, which say what the hand is played for. See `value.py`.
-STAKES = 6
+#: A decision has these further features, which say what the hand is played for. See `value.py`.
+SMALL_WIN, LARGE_WIN, SMALL_LOSS, LARGE_LOSS, FIRST_DROP, MIDDLE_DROP, STAKES = range(7)
 #: Room for so many copies of the hand. `hands.run` has the first two.
 SLOTS, FIRST_FREE_SLOT = 20, 2
 #: In training, the critic also sees so many features of each seat's true hand.
@@ -186,9 +186,9 @@ _WORK = [
 #: The hand comes first, so copying this many 8-byte words saves or restores it.
 HAND_WORDS = np.dtype(_HAND, align=True).itemsize // 8
 _SAVED = _of(np.int64, "saved", SLOTS, HAND_WORDS)
-_FIELDS = np.dtype([*_HAND, *_RULES, *_UNKNOWNS, *_WORK, *_SAVED], align=True).fields or {}
+_LAID_OUT: Any = np.dtype([*_HAND, *_RULES, *_UNKNOWNS, *_WORK, *_SAVED], align=True)
 #: `words` is the same memory as the hand's own fields.
-PLAYOUT = np.dtype({"words": ((np.int64, HAND_WORDS), 0), **_FIELDS}, align=True)
+PLAYOUT = np.dtype(_LAID_OUT.fields | {"words": ((np.int64, HAND_WORDS), 0)}, align=True)
 
 Playout: TypeAlias = Annotated[Any, Array(PLAYOUT, 0)]
 

@@ -135,8 +135,7 @@ def _describe(sheet: Sheet, seat: int) -> None:
             highest = max(highest, sheet.totals[other])
         if sheet.format == OWN_STEPS:
             left = min(left, sheet.goal + 1 - sheet.steps[other])
-    could_rejoin = highest <= sheet.rejoin_limit and count_bits(sheet.playing) > 2
-    if could_rejoin and has(sheet.may_rejoin, seat):
+    if has(sheet.may_rejoin, seat) and count_bits(sheet.playing) > 2:
         # It stands no worse than it would on coming back, and has its own life to spare.
         total, spare_life = min(total, highest + 1), (sheet.goal - total) / sheet.spread
     distance, nearer_is_better = 1.0, -1.0 if sheet.format == POOL else 1.0
@@ -316,7 +315,8 @@ class MatchModel:
         usual = [
             points[each].mean() if each.any() else 0 for each in (won, ~won & decided[:, None])
         ]
-        drops = rules.scoring.first_drop, rules.scoring.middle_drop
+        scoring = rules.scoring  # in a show, the large loss is the most that one can pay
+        costs = scoring.cap or sum(rules.rank_values) * 2, scoring.first_drop, scoring.middle_drop
 
         def result(winner: int, times: float, seat: int, pays: int | None = None) -> list[int]:
             row = [0] * RESULT_SIZE
@@ -334,7 +334,7 @@ class MatchModel:
             cases = [[result(seat, times, seat)] for times in (SMALL, LARGE)]
             cases += [[result(other, times, seat) for other in others] for times in (SMALL, LARGE)]
             if rules.finish.ending == "show":
-                cases += [[result(other, 1, seat, cost) for other in others] for cost in drops]
+                cases[3:] = [[result(other, 1, seat, cost) for other in others] for cost in costs]
             for feature, case in enumerate(cases):
                 rows += case
                 groups += [(seat, feature, 1 / len(case))] * len(case)

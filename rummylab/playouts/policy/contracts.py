@@ -228,7 +228,7 @@ def list_to_shed(game: Playout, seat: int, bonus: float) -> None:
 
 @inner
 def _lays_off(game: Playout, seat: int) -> bool:
-    if says_a_way_out(game, seat):
+    if (game.wilds[seat] or game.held[seat] & game.frees) and says_a_way_out(game, seat):
         return True
     if game.owes:
         return say_placed(game, seat, game.owed[0])

@@ -23,7 +23,10 @@ from rummylab.playouts.policy.net import (
 from rummylab.playouts.policy.styles import in_style
 from rummylab.playouts.state import (
     FIRST_FREE_SLOT,
+    LARGE_WIN,
     NO_CARD,
+    SMALL_LOSS,
+    SMALL_WIN,
     Playout,
     Step,
     has,
@@ -253,6 +256,14 @@ def _knocks(game: Playout, seat: int, card: int, least: int, instead: int) -> bo
     danger(game, seat, instead)
     feature(game, value_of(game, lay_offs) / 25)
     feature(game, max(min(40 - 2 * game.turn - least - game.to_go[seat], 15), -15) / 10)
+    # What waiting for a larger win could add, and what it risks.
+    stakes, early = game.stakes[seat], 6 / (6 + game.turn)
+    more, risk = stakes[LARGE_WIN] - stakes[SMALL_WIN], stakes[SMALL_WIN] - stakes[SMALL_LOSS]
+    feature(game, more)
+    feature(game, more * early)
+    feature(game, risk * early)
+    feature(game, 2 * early * (more < 0.01))
+    feature(game, 2 * early * (game.to_go[seat] + least < 20))
     if learns(game, seat):
         game.exit_points = _lead_by_knocking(game, seat, card)
     return stops(game, seat)

@@ -157,16 +157,20 @@ def _plan_plays(game: Playout, seat: int, owed: int) -> None:
 
 
 @inner
-def _wilds_may_do_more(game: Playout, seat: int) -> bool:
-    """Whether a search might go out where the plan does not: it lacks swaps and bridges."""
-    placed = game.held[seat] & ~game.loose & ~game.wild_mask
-    bridged = next_up(game, game.fits_high | next_up(game, placed))
-    bridged |= next_down(game, game.fits_low | next_down(game, placed))
+def _may_do_more(game: Playout, seat: int) -> bool:
+    """Whether a search might go out where the plan does not. It lacks twins, swaps and bridges."""
+    if game.repeat_suits and game.twice[seat]:
+        return bool(game.loose_count <= 2 * NEARLY_OUT)
+    if game.loose_count > NEARLY_OUT:
+        return False
     owes_a_wild = game.owes and has(game.wild_mask, game.owed[0])
-    more = game.wilds[seat] > 1 or game.held[seat] & game.frees or owes_a_wild
-    return game.loose_count <= NEARLY_OUT and bool(
-        more or game.wilds[seat] * (game.loose & bridged)
-    )
+    if game.wilds[seat] > 1 or game.held[seat] & game.frees or owes_a_wild:
+        return True
+    placed = game.held[seat] & ~game.loose & ~game.wild_mask
+    above = next_up(game, game.fits_high | next_up(game, placed)) & game.loose
+    under = next_down(game, game.fits_low | next_down(game, placed)) & game.loose
+    bridged = above | next_up(game, above) | under | next_down(game, under)
+    return bool(game.wilds[seat] and bridged and count_bits(game.loose & ~bridged) <= 1)
 
 
 @inlined
@@ -334,11 +338,7 @@ def play(game: Playout, seat: int) -> None:
     owed = game.owed[0] if game.owes else NO_CARD
     _plan_plays(game, seat, owed)
     going_out = game.best_worth >= GOES_OUT
-    if (
-        (game.owes or not going_out)
-        and _wilds_may_do_more(game, seat)
-        and says_a_way_out(game, seat)
-    ):
+    if (game.owes or not going_out) and _may_do_more(game, seat) and says_a_way_out(game, seat):
         return
     if game.owes and not game.must_use and not (game.best_size and has(game.in_melds, owed)):
         say_placed(game, seat, owed)
@@ -374,7 +374,7 @@ def _offer_depth(game: Playout, seat: int, depth: int, count: int, value: int, o
     for index in range(game.pile_size - depth, game.pile_size):
         taken += game.values[game.pile[index]]
     scored, more_outs = taken + value - game.loose_value, _outs(game, seat, game.loose) - outs
-    game.nearly_out |= (game.loose_count <= 1 or _wilds_may_do_more(game, seat)) << depth
+    game.nearly_out |= (game.loose_count <= 1 or _may_do_more(game, seat)) << depth
     option(game, depth, (scored - 0.4 * (game.loose_value - value) + more_outs - 8) / 5)
     flag(game, True)
     feature(game, scored / 30)

@@ -24,8 +24,12 @@ from rummylab.playouts.policy.plans import WHOLE_HAND, prospect_without, weigh_m
 from rummylab.playouts.policy.styles import in_style
 from rummylab.playouts.show import ExactSearch, least_score
 from rummylab.playouts.state import (
+    FIRST_DROP,
     JOKER,
+    LARGE_LOSS,
+    MIDDLE_DROP,
     NO_CARD,
+    SMALL_WIN,
     Playout,
     Step,
     give_card,
@@ -71,6 +75,9 @@ def _drops(game: Playout, search: ExactSearch, seat: int, left: int, taking: boo
     """`left` is a discard that the plans were weighed with, but that the seat would not take."""
     prospect = game.prospect if left == NO_CARD else prospect_without(game, left)
     cost = game.middle_drop if has(game.has_drawn, seat) else game.first_drop
+    value = game.stakes[seat, MIDDLE_DROP if has(game.has_drawn, seat) else FIRST_DROP]
+    if value <= game.stakes[seat, LARGE_LOSS]:
+        return False  # playing on could do no worse
     game.exit_points = cost
     _begin(game, seat)
     option(game, NO_CARD, 0.0)
@@ -84,7 +91,9 @@ def _drops(game: Playout, search: ExactSearch, seat: int, left: int, taking: boo
     feature(game, min((game.to_go[seat] - cost) / 60, 2))
     flag(game, game.to_go[seat] <= 80)
     describe_plans(game, seat, WHOLE_HAND if left == NO_CARD else left)
-    feature(game, game.stakes[seat, 5 if has(game.has_drawn, seat) else 4])
+    feature(game, value)
+    feature(game, value - game.stakes[seat, LARGE_LOSS])
+    feature(game, (game.stakes[seat, SMALL_WIN] - value) * prospect / (1 + prospect))
     return stops(game, seat)
 
 

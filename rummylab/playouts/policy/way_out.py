@@ -2,7 +2,7 @@
 
 They involve no luck, so a turn that can go out should. The search makes real moves and takes them
 back, so what it finds obeys every house rule. The plainer plans of `melding.py` and `contracts.py`
-miss only ways that need wild cards, so only such hands are searched.
+miss only ways that need wild or repeated cards, so only such hands are searched.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ from rummylab.playouts.state import (
     stretch,
 )
 
-MOST_POSITIONS = 120
+MOST_POSITIONS = 60
 #: A move's number: a swap or a lay-off by card, meld and end, or else a new meld by rank or place.
 _SWAP, _MELD, _LAY = range(3)
 
@@ -150,10 +150,10 @@ def _is_new(game: Playout, seat: int) -> bool:
 
 
 @inner
-def _search(game: Playout, seat: int, slot: int, most_melds: int) -> bool:
+def _search(game: Playout, seat: int, slot: int) -> bool:
     """Whether the turn can go out from here. If so, the plan ends with the first move of that."""
     if game.ending or game.mover != seat:
-        return game.winner == seat and game.ending != Ending.FAILED
+        return bool(game.winner == seat and game.ending != Ending.FAILED)
     if game.count[seat] == 1 and not game.owes and not game.held[seat] & game.barred:
         say(game, Step.DISCARD, lowest_bit(game.held[seat]), 0, 0)
         return True
@@ -162,7 +162,7 @@ def _search(game: Playout, seat: int, slot: int, most_melds: int) -> bool:
         return False
     save(game, slot)
     first, held = game.steps, game.held[seat] if go_out.may_lay_off(game, seat) else 0
-    may_meld = _may_meld(game, seat) and game.melds_laid < most_melds
+    may_meld = _may_meld(game, seat)
     # Natural cards go first, so that a wild card is spent only where it is needed.
     for kind, choices in (
         (_SWAP, held & game.frees),
@@ -176,7 +176,7 @@ def _search(game: Playout, seat: int, slot: int, most_melds: int) -> bool:
                 if _say_move(game, seat, kind, which, where):
                     last = game.steps
                     _make(game, seat, first)
-                    found = _search(game, seat, slot + 1, most_melds)
+                    found = _search(game, seat, slot + 1)
                     restore(game, slot)
                     if found:
                         game.steps = last
@@ -187,11 +187,9 @@ def _search(game: Playout, seat: int, slot: int, most_melds: int) -> bool:
 
 @inner
 def says_a_way_out(game: Playout, seat: int) -> bool:
-    """Plan the first move of a way to go out that needs a wild card, if there is one."""
+    """Plan the first move of a way to go out, if there is one."""
     game.positions = 0
-    if game.count[seat] < 2 or not _wilds_to_hand(game, seat):
-        return False
-    return _search(game, seat, FIRST_FREE_SLOT, game.melds_per_turn)
+    return game.count[seat] > 1 and _search(game, seat, FIRST_FREE_SLOT)
 
 
 @inner
@@ -199,7 +197,7 @@ def goes_out_by_taking(game: Playout, seat: int, depth: int) -> bool:
     save(game, FIRST_FREE_SLOT)
     turns.take(game, seat, depth)
     game.positions, steps = 0, game.steps
-    found = _search(game, seat, FIRST_FREE_SLOT + 1, SLOTS)
+    found = _search(game, seat, FIRST_FREE_SLOT + 1)
     restore(game, FIRST_FREE_SLOT)
     game.steps = steps
     return found
