@@ -164,13 +164,16 @@ def _may_do_more(game: Playout, seat: int) -> bool:
     if game.loose_count > NEARLY_OUT:
         return False
     owes_a_wild = game.owes and has(game.wild_mask, game.owed[0])
-    if game.wilds[seat] > 1 or game.held[seat] & game.frees or owes_a_wild:
+    spare = game.wilds[seat]
+    for index in range(game.best_size):
+        spare -= game.piece_gaps[game.best[index]]
+    if (spare and game.wilds[seat] > 1) or game.held[seat] & game.frees or owes_a_wild:
         return True
     placed = game.held[seat] & ~game.loose & ~game.wild_mask
     above = next_up(game, game.fits_high | next_up(game, placed)) & game.loose
     under = next_down(game, game.fits_low | next_down(game, placed)) & game.loose
     bridged = above | next_up(game, above) | under | next_down(game, under)
-    return bool(game.wilds[seat] and bridged and count_bits(game.loose & ~bridged) <= 1)
+    return bool(spare and bridged and count_bits(game.loose & ~bridged) <= 1)
 
 
 @inlined
