@@ -15,8 +15,10 @@ from rummylab.engine.match import Match
 from rummylab.playouts import packing, tells
 from rummylab.playouts.runner import Runner
 from rummylab.playouts.state import WINNER
+from rummylab.playouts.value import leads
 
 ROUNDS, WORLDS, MORE_WORLDS, MORE_DRAWS, KEPT = 7, 2, 8, 3.0, 0.12
+POINTS_A_WIN = 200
 #: Only the weight for a larger table may be negative: no draw or pick-up makes a hand worse.
 LEAST_GROWTH = (0, 0, -1, 0, 0)
 
@@ -32,8 +34,12 @@ class Position:
         self.wins = self._wins(0, 3 * WORLDS)
 
     def _wins(self, first, count):
-        winners = self.runner.play_loaded(first, count)[:, 0, WINNER]
-        return (winners[:, None] == np.arange(self.seats)).mean(axis=0)
+        """Where melds score, going out tells only half of who did well, so the lead counts too."""
+        results, rules = self.runner.play_loaded(first, count)[:, 0], self.runner.rules
+        won = results[:, [WINNER]] == np.arange(self.seats)
+        if rules.scoring.score_by == "melds":
+            won = (won + leads(rules, (True,) * self.seats, results) / POINTS_A_WIN) / 2
+        return won.mean(axis=0)
 
     def imagined(self, likelihood, growth, first, more=0.0):
         """By seat, how often it wins, and how often it holds each card. The first rival may be

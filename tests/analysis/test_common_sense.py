@@ -187,6 +187,8 @@ def test_a_knock_that_should_win_the_match_is_made(total, more):
     game = rl.position("gin", [KNOCKS], phase="play", totals=[total, 20], seed=1, **more)
     analysis = rl.analyse(game, seed=1)
     assert analysis.best.action == advise(game.view()).move.action == "knock"
+    assert [each.move.action for each in analysis.figures].count("knock") == 1
+    assert expert(game.view()).action == "knock"
     close = [each for each in analysis.figures[1:] if each.move in analysis.too_close]
     assert all(each.loss_low <= 0 <= each.loss_high for each in close)
     assert ("Too close" in analysis.reason) <= bool(close)

@@ -26,8 +26,11 @@ def sensible_moves(view: View) -> list[Move]:
 
 
 def _alike(a: Move, b: Move) -> bool:
-    same_cards = a.card == b.card and sorted(a.cards) == sorted(b.cards)
-    return a == b or (a.action == b.action == "meld" and same_cards)
+    if a.action != b.action or a.card != b.card:
+        return False
+    if a.action == "knock":  # the order of its melds and cards makes no difference
+        return {frozenset(g.cards) for g in a.groups} == {frozenset(g.cards) for g in b.groups}
+    return a == b or (a.action == "meld" and sorted(a.cards) == sorted(b.cards))
 
 
 def wasteful(view: View, moves: Sequence[Move]) -> set[Move]:

@@ -37,6 +37,9 @@ from rummylab.playouts.state import (
 )
 from rummylab.playouts.table import open_meld, put_in_meld
 
+#: Where any win takes the match, waiting must score this much more: beyond the net's error.
+SETTLES_IT = 2.0
+
 
 @inlined
 def _melding_cards(game: Playout, hand: int) -> int:
@@ -266,7 +269,7 @@ def _knocks(game: Playout, seat: int, card: int, least: int, instead: int) -> bo
     feature(game, 2 * early * (game.to_go[seat] + least < 20))
     if learns(game, seat):
         game.exit_points = _lead_by_knocking(game, seat, card)
-    return stops(game, seat)
+    return stops(game, seat, SETTLES_IT if more < 0.01 else 0.0)
 
 
 @inner

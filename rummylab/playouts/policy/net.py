@@ -210,14 +210,14 @@ def choose(game: Playout, seat: int, head: int, for_real: bool) -> int:
 
 
 @inner
-def stops(game: Playout, seat: int) -> bool:
-    """Whether to drop or knock, which is the second of two options.
+def stops(game: Playout, seat: int, head_start: float) -> bool:
+    """Whether to drop or knock, which is the second of two options and has a `head_start`.
 
     Their scores differ by what stopping is expected to gain in value over playing on. That is
     fitted to what came of playing on, so in training one seat of each hand often plays on anyway.
     """
     net = _begin_scoring(game, seat, DARING)
-    stopping = _score(game, net, 2) > _score(game, net, 1)
+    stopping = _score(game, net, 2) + head_start > _score(game, net, 1)
     if learns(game, seat):
         explores = splitmix(game.hand_number) % game.seats == seat
         stopping = stopping and not (explores and splitmix(game.dice + seat) % 2)

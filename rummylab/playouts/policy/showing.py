@@ -94,7 +94,7 @@ def _drops(game: Playout, search: ExactSearch, seat: int, left: int, taking: boo
     feature(game, value)
     feature(game, value - game.stakes[seat, LARGE_LOSS])
     feature(game, (game.stakes[seat, SMALL_WIN] - value) * prospect / (1 + prospect))
-    return stops(game, seat)
+    return stops(game, seat, 0.0)
 
 
 @inner
