@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 import rummylab as rl
+from rummylab.analysis.moves.weighing import VALUE, measured
 from rummylab.analysis.play_out import Playouts
 from rummylab.cards import without
 from rummylab.engine.referee import judge
@@ -88,11 +89,9 @@ STUDIES = [
 
 
 def gain(results, view):
-    """The lead after the first of two moves, less the lead after the second."""
-    points = results[:, :, : len(view.players)]
-    ahead = points[:, :, view.seat] - np.delete(points, view.seat, axis=2).mean(axis=2)
-    leads = -ahead if view.rules.lowest_wins else ahead
-    return round((leads[:, 0] - leads[:, 1]).mean(), 1)
+    """The value after the first of two moves, less the value after the second."""
+    yes, no = (measured(view, results[:, move])[:, VALUE].mean() for move in (0, 1))
+    return round(yes - no, 1)
 
 
 def both_ways(view, hand, moves, seed):
