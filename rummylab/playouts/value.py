@@ -129,15 +129,16 @@ def _describe(sheet: Sheet, seat: int) -> None:
     the root of the distance to a goal has the same variance all the way.
     """
     terms, left = sheet.terms, min(sheet.to_score, sheet.to_deal)
-    total, highest, spare_life = sheet.totals[seat], 0, 0.0
+    total, highest, behind = sheet.totals[seat], 0, 0.0
     for other in range(sheet.seats):
         if other != seat and has(sheet.playing, other):
             highest = max(highest, sheet.totals[other])
         if sheet.format == OWN_STEPS:
             left = min(left, sheet.goal + 1 - sheet.steps[other])
-    if has(sheet.may_rejoin, seat) and count_bits(sheet.playing) > 2:
-        # It stands no worse than it would on coming back, and has its own life to spare.
-        total, spare_life = min(total, highest + 1), (sheet.goal - total) / sheet.spread
+    could_rejoin = has(sheet.may_rejoin, seat) and count_bits(sheet.playing) > 2
+    if could_rejoin and total > highest:
+        # It would come back level with the worst of the others, so the rest counts only in part.
+        total, behind = highest, (total - highest) / sheet.spread
     distance, nearer_is_better = 1.0, -1.0 if sheet.format == POOL else 1.0
     if sheet.format in (TARGET, POOL):
         distance = max(sheet.goal - total, 0) / sheet.spread + 0.5
@@ -147,7 +148,7 @@ def _describe(sheet: Sheet, seat: int) -> None:
     terms[1] = -nearer_is_better * sqrt(distance)
     terms[2] = -nearer_is_better * log(distance)
     terms[3] = -nearer_is_better * distance
-    terms[4], terms[5] = sqrt(max(spare_life, 0)), spare_life
+    terms[4], terms[5] = -behind / (1 + behind), could_rejoin
 
 
 @compiled

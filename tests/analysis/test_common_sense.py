@@ -203,6 +203,13 @@ def test_a_drop_that_puts_its_player_out_loses_the_match_unless_they_may_rejoin(
     assert rejoin or "drop" not in (analysis.best.action, advise(game.view()).move.action)
 
 
+@pytest.mark.parametrize("totals", [[80, 10, 10, 10], [95, 0, 0, 0]])
+def test_a_valid_show_is_made_though_going_out_would_allow_a_rejoin(totals):
+    hand = "Ah 2h 3h 4c 5c 6c 9d 9s 9h Jc Qc Kc Tc 8d"
+    game = rl.position("pool-101", [hand], wild="7", players=4, totals=totals, phase="play", seed=1)
+    assert advise(game.view()).move.action == "show"
+
+
 def test_the_last_hand_under_a_hand_limit_decides_the_match():
     game = rl.position(rl.variant("gin", hand_limit=1), [KNOCKS], phase="play", seed=1)
     best = rl.analyse(game, 400).figures[0]
