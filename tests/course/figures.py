@@ -272,6 +272,7 @@ def _():
 @lesson(16)
 def _():
     soon, gin = shown(16, "as soon as you can"), shown(16, "only with gin")
+    at_two = shown(16, "(?s)2 players, 400.*?with no asset")
     at_six = shown(16, "(?s)6 players.*?fewer than two assets")
     hands = rl.sample("decisions").query("question == 'knock'")["hand"].nunique()
     moves = rl.sample("gin-matches").moves.query("turn <= 10").groupby(["match", "hand"])
@@ -282,11 +283,12 @@ def _():
     earns {GIN.scoring.gin_bonus} more
     {if_so(200 <= hands < 2000, "hundreds of simulated hands")} … Near 0 is … below 0 is
     first {shown(16, "unless one card is loose.: .turn <=")} turns
-    {if_so(gin < 1, "under a point")}
+    {if_so(round(gin) == 1, "costs about a point")}
     costs over {int(soon - 0.05)} … for {INDIAN.scoring.first_drop} points
     may be {INDIAN.scoring.cap}
     tables of two and of six … With five opponents … {TEN.contract(2).label} … table of four
-    {if_so(1 <= at_six <= 2, "With six it gives up a point or two")}
+    collects from all five … {if_so(abs(at_two) < 1, "ours is within a point")}
+    With six it gives up about {at_six:.0f} points
     all {len(TEN.contracts)} steps
     starts at {stock}, and is near {stock - drawn:.0f} by your sixth"""
 
@@ -322,7 +324,10 @@ def _():
     near = [shown(18, f"{card}  holdings") / 100 for card in ["Q♥", "J♥", "K♣", "K♦"]]
     furthest = max(abs(chance - queen) for chance in near)
     deals, _, left = shown(18, r"\n(?=1,500 deals, )", 3)
+    bands = [shown(18, rf"\n{band} +\d+", 3) for band in ["to 10%", "to 20%", "to 40%", "more"]]
+    honest = all(abs(said - held) <= margin for said, held, margin in bands)
     return f"""
+    {if_so(honest, "In each band, what it said is within the margin")}
     the {hand} cards that … seen {seen} cards: your {hand} … {hand} of the other {unseen}
     1 in {1 / prior:.0f}
     other {hand - 1} cards come from {unseen - 1} … all {hand} come from {unseen - 1} … add up to 1
