@@ -87,11 +87,9 @@ def _make_moves(match: Match, steps: Any, simple_seats: int) -> None:
     for move_steps in by_move(steps.tolist()):
         view = hand.view(hand.pending[0][1])
         move = to_move(move_steps, view)
-        if move.action in ("defend", "arrange"):
-            move = simple(view)  # a playout only counts these cards, and lays none out
-        elif move.action in ("knock", "show") and simple_seats >> view.seat & 1:
-            # The same melds in the order that it lays them. Any other choice could score otherwise.
-            own = judge(view, simple(view))
+        if move.action == "knock" and simple_seats >> view.seat & 1:
+            # It leaves its melds to the referee, whose order is kept if they are the same melds.
+            own = judge(view, Move("knock", move.card))
             move = own if _groups(move) <= _groups(own) else move
         match.play(move)
 

@@ -14,6 +14,7 @@ from rummylab.optimiser.search import Choice, Search, one_pack
 from rummylab.optimiser.search.candidates import Candidate, Placed, cards_by_place, room_at_ends
 from rummylab.optimiser.search.floors import POINT
 from rummylab.optimiser.search.goals import Goal, any_melds, goal_of, pure_runs_only
+from rummylab.optimiser.search.usual_show import NO_RUN, best_groups
 from rummylab.optimiser.tally import cards_in
 from rummylab.rules import Rules
 from rummylab.rules.contracts import Contract
@@ -26,9 +27,17 @@ def least_score(cards: Sequence[Card], rules: Rules, contract: Contract | None =
     """The score of the best arrangement of `cards`, without the work of laying it out."""
     if contract is None and (quick := one_pack.least_score(cards, rules)) is not None:
         return quick
+    if contract is None and (show := best_groups(cards, rules)):
+        return capped(show[0] // POINT if show[0] < NO_RUN else rules.value(cards), rules)
     if _is_huge(cards, goal_of(rules, contract), rules):
         return arrange(cards, rules).score
     return SharedSearch(rules, contract).least(cards)
+
+
+def grouped(cards: Sequence[Card], rules: Rules) -> tuple[Group, ...]:
+    """The cards at their best, as a bot lays them out."""
+    quick = best_groups(cards, rules)
+    return quick[1] if quick else arrange(cards, rules).groups
 
 
 def scores_by_discard(

@@ -14,6 +14,7 @@ from rummylab.engine.position import deal
 from rummylab.melds.laying import LayOff
 from rummylab.melds.meld import Meld, run_from, set_of
 from rummylab.optimiser import as_grouped
+from rummylab.optimiser.arranging import grouped
 from rummylab.playouts.state import A_SET, HIGH, LOW, NO_CARD, Step
 
 StepRow = Sequence[int]
@@ -28,7 +29,7 @@ _PLAIN = {
 }
 #: The steps that lay out melds for the move that follows them.
 _PARTS = (Step.OPEN, Step.PUT)
-_ACTIONS: dict[int, str] = {step: action for action, step in _PLAIN.items()} | {Step.SHOW: "show"}
+_ACTIONS: dict[int, str] = {step: action for action, step in _PLAIN.items()}
 
 
 def to_steps(move: Move, view: Knowledge) -> list[StepRow]:
@@ -83,11 +84,10 @@ def to_move(steps: Sequence[StepRow], view: Knowledge) -> Move:
     if step in (Step.MELD, Step.KNOCK):
         groups = tuple(meld.group for meld in _melds(steps, view))
         return Move("meld" if step == Step.MELD else "knock", card, groups)
-    return (
-        Move(str(view.decision))
-        if step == Step.ANSWER
-        else Move(_ACTIONS.get(step, "discard"), card)
-    )
+    if step == Step.SHOW or view.decision == "arrange":  # a playout counts these cards, and no more
+        groups = grouped(without(view.hand, [card] if card else []), view.rules)
+        return Move("show" if card else "arrange", card, groups)
+    return Move("defend" if step == Step.ANSWER else _ACTIONS.get(step, "discard"), card)
 
 
 def _melds(steps: Sequence[StepRow], view: Knowledge) -> Iterator[Meld]:

@@ -4,7 +4,7 @@ from random import Random
 
 import rummylab as rl
 from rummylab.cards import RANKS, read_cards
-from rummylab.optimiser import arrange, as_grouped
+from rummylab.optimiser import arrange, as_grouped, least_score
 from rummylab.optimiser.search.usual_show import best_groups
 
 
@@ -25,6 +25,7 @@ def test_its_groups_are_as_good_as_the_main_searchs():
             assert sorted(laid.cards) == sorted(hand)
             assert (laid.uncapped, laid.qualifies) == (best.uncapped, best.qualifies)
             assert (cost == 0) == laid.complete == best.complete
+            assert least_score(hand, rules) == best.score
             complete += best.complete
     assert complete > 10
 

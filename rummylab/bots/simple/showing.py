@@ -13,8 +13,8 @@ from rummylab.cards import CARDS, Card, without
 from rummylab.engine.moves import DISCARDS, Move
 from rummylab.engine.options import endings
 from rummylab.engine.view import View
-from rummylab.melds.meld import Group
 from rummylab.optimiser import arrange
+from rummylab.optimiser.arranging import grouped
 from rummylab.optimiser.search.floors import card_costs
 from rummylab.optimiser.search.usual_show import best_groups
 from rummylab.rules import Rules
@@ -137,9 +137,3 @@ def card_to_show_with(view: View) -> Card | None:
         if valid and card is not view.duties.taken:
             return card
     return None
-
-
-def grouped(cards: Sequence[Card], rules: Rules) -> tuple[Group, ...]:
-    """The cards at their best."""
-    quick = best_groups(cards, rules)
-    return quick[1] if quick else arrange(cards, rules).groups
