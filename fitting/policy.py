@@ -23,7 +23,7 @@ from learning import (
     random_weights,
     returns,
 )
-from tables import TABLES, random_styles, random_table, save
+from tables import TABLES, random_styles, random_table, save, weak_position
 
 from rummylab.playouts import packing
 from rummylab.playouts.policy.net import DARING
@@ -31,8 +31,10 @@ from rummylab.playouts.runner import Runner, match_model, stakes_of
 from rummylab.playouts.state import ENDING, FEATURES, HEADS, HIDDEN, STAKES, WINNER, Ending
 
 #: A batch has so many starting points, and from each so many hands, shared among the seats.
-STARTS, HANDS = 8, {"knock": 160, "show": 180, "race": 120}
+STARTS, HANDS = 8, {"knock": 160, "show": 100, "race": 120}
 USUAL_HANDS = 80
+#: Further starting points are positions from weak play, each played on in so many imagined worlds.
+WEAK_STARTS, WORLDS = {"show": 12}, 8
 #: The weight of the policy's entropy, in units of the reward: at first, and by the end.
 ENTROPY_BONUS = 0.008, 0.002
 #: The lead counts for this much too, so that the nets play sensibly in a match that is settled.
@@ -84,8 +86,9 @@ def had_it_stopped(rules, before, results, samples, rng):
     return results
 
 
-def seated(rules, before, nets, rivals, rng):
-    runner = Runner.new_deals(rules, before, int(rng.integers(2**40)))
+def seated(rules, before, nets, rivals, rng, view=None):
+    key = int(rng.integers(2**40))
+    runner = Runner.from_view(view, key) if view else Runner.new_deals(rules, before, key)
     game = runner.load()
     for field, weights, theirs in zip(packing.NET, nets, rivals, strict=True):
         game[field][:HEADS], game[field][HEADS:] = weights, theirs
@@ -95,16 +98,20 @@ def seated(rules, before, nets, rivals, rng):
 def play_batch(family, nets, rivals, rng):
     """Every decision of some hands, its features, its reward, and the reward for stopping there."""
     parts = []
-    for start in range(STARTS):
+    for start in range(STARTS + WEAK_STARTS.get(family, 0)):
         rules, before = random_table(family, rng)
         seats, styles = len(before.totals), random_styles(family, len(before.totals), rng)
-        runner, game = seated(rules, before, nets, rivals, rng)
+        view = weak_position(rules, before, rng) if start >= STARTS else None
+        runner, game = seated(rules, before, nets, rivals, rng, view)
         for name, value in styles.items():
             game[name] = value
-        if not styles and rng.random() < 0.3:  # or it could forget how to beat its earlier self
+        if view:  # only the seat whose view it is learns
+            game["sparring"] = ~(1 << view.seat)
+        elif not styles and rng.random() < 0.3:  # or it could forget how to beat its earlier self
             game["sparring"] = 0b10101010 >> int(rng.integers(2))
         game["learning"], game["sample_count"], game["sample_options"] = True, 0, 0
-        results = runner.play_loaded(0, HANDS.get(family, USUAL_HANDS) // seats)[:, 0]
+        count = WORLDS if view else HANDS.get(family, USUAL_HANDS) // seats
+        results = runner.play_loaded(0, count)[:, 0]
         samples, about, critic_features = (
             game[name][: game["sample_count"]].copy()
             for name in ("samples", "sample_features", "sample_critic_features")

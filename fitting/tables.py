@@ -6,8 +6,10 @@ import numpy as np
 from filelock import FileLock
 
 import rummylab as rl
+from rummylab.engine.match import Match
 from rummylab.engine.standings import Standings
 from rummylab.playouts import packing
+from rummylab.playouts.runner import Runner, in_reach
 
 #: For each family: the rules and table sizes that it trains on. A repeat counts twice.
 TABLES = {
@@ -71,17 +73,36 @@ def random_styles(family, seats, rng):
     one_side = some if some < 2**seats - 1 else some - (1 << int(rng.integers(seats)))
     for_a_while = {"longest_in_style": TURNS_IN_STYLE * seats}
     careless = {"careless": some, "slip_chance": rng.choice([0.2, 0.5, 1.0])}
+    if family == "show":
+        # Against weak players it would learn to play on with hands that an analysis, which
+        # supposes experts, must drop. `weak_position` brings it their positions instead.
+        return {}
     choices = [(0.5, {}), (0.2, for_a_while | careless | {"stubborn": some})]
     choices += [(0.05, {"careless": one_side, "slip_chance": 0.15})]
     if family == "knock":
         # Against itself alone it learns to wait for gin, and loses to a player who knocks at once.
         choices += [(0.45, {"simple": one_side}), (0.05, {"hasty": one_side})]
         choices += [(0.03, {"stubborn": one_side}), (0.05, for_a_while | {"stubborn": 3})]
-    elif family == "show":
-        choices += [(0.3, for_a_while | {"stubborn": some}), (0.1, for_a_while | {"simple": some})]
-        choices += [(0.05, {"simple": one_side}), (0.05, {"stubborn": one_side})]
     weights, styles = zip(*choices, strict=True)
     return styles[rng.choice(len(styles), p=np.divide(weights, sum(weights)))]
+
+
+def weak_position(rules, before, rng):
+    """A view from a hand in which nobody drops or knocks, and some play carelessly."""
+    seats = len(before.totals)
+    while True:
+        runner = Runner.new_deals(rules, before, int(rng.integers(2**40)))
+        game = runner.load()
+        game["stubborn"], game["careless"] = 2**seats - 1, rng.integers(2**seats)
+        game["slip_chance"] = rng.choice([0, 0.2, 0.5, 1.0])
+        game["turn_limit"] = seats + rng.integers(seats * rng.choice([4, 12, 40]))
+        _, match = Runner(rules, runner.task, runner.key, ()).replayed(0, before)
+        if match:
+            back = min(rng.integers(1, 2 * seats), len(match.hand.events))
+            hand = Match.resume(match.record, 1, -int(back)).hand
+            view = hand.view(hand.pending[0][1])
+            if view.decision in ("draw", "play") and in_reach(view):
+                return view
 
 
 def save(family, **arrays):

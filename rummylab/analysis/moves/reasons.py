@@ -139,7 +139,7 @@ def _facts(view: View, best: Weighed, other: Weighed, first: str, second: str) -
             f"it gives up points, but wins the match {best.wins_match:.1%} of the time, "
             f"against {other.wins_match:.1%}."
         )
-    elif abs(best.wins_hand - other.wins_hand) >= NOTICEABLE:
+    elif abs(best.wins_hand - other.wins_hand) >= NOTICEABLE and best.move.action != "drop":
         yet = "even so, " if best.wins_hand < other.wins_hand and other.clearly_worse else ""
         found.append(
             f"{yet}you win the hand {best.wins_hand:.0%} of the time by {first}, "

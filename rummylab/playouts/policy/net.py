@@ -20,6 +20,7 @@ from rummylab.playouts.state import (
     NO_CARD,
     STAKES,
     Playout,
+    Task,
     has,
     splitmix,
 )
@@ -219,7 +220,9 @@ def stops(game: Playout, seat: int, head_start: float) -> bool:
     net = _begin_scoring(game, seat, DARING)
     stopping = _score(game, net, 2) + head_start > _score(game, net, 1)
     if learns(game, seat):
-        explores = splitmix(game.hand_number) % game.seats == seat
+        explores = (
+            splitmix(game.hand_number) % game.seats == seat or game.task == Task.PLAY_IMAGINED
+        )
         stopping = stopping and not (explores and splitmix(game.dice + seat) % 2)
         _add_sample(game, seat, DARING, int(stopping))
     return stopping
