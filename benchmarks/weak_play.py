@@ -55,6 +55,7 @@ def ruins(view):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("variants", nargs="*", default=list(rl.VARIANTS), help="default: all")
     parser.add_argument("--decisions", type=int, default=50, help="in each variant")
     parser.add_argument("--hints", type=int, default=273)
     parser.add_argument("--seed", type=int, default=22)
@@ -63,9 +64,9 @@ def main():
     discards = islice((view for view in pool if view.decision == "play"), asked.hints)
     print(f"Ruinous hints for one who never drops: {sum(map(ruins, discards))} of {asked.hints}\n")
     print("| Variant | The expert's loss a decision |\n|---|--:|")
-    for name, rules in rl.VARIANTS.items():
+    for name in asked.variants:
 
-        def weak(rng, seats=rules.deal.min_players):
+        def weak(rng, seats=rl.VARIANTS[name].deal.min_players):
             return rng.choices([careless, simple, stubborn], k=seats)
 
         losses = map(loss, islice(views(name, weak, 0.1, asked.seed), asked.decisions))
