@@ -7,6 +7,7 @@ playout   One hand, played to its end. `state.py` holds it, and `hands.py` is th
 step      A move, or a part of one, as four numbers. A meld is OPEN, a PUT for each card, then MELD.
 policy    How the expert chooses. It reads only what its seat could know.
 option    One thing that the policy could do, described by features, which a small net scores.
+value     What a result is worth to a seat, which the policy is trained for. See `value.py`.
 world     One way in which the cards that a seat has not seen could lie.
 
 `turns.py`, `knock.py`, `show.py` and `go_out.py` mirror the engine's effects. `runner.py` is the

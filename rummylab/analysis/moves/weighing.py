@@ -98,12 +98,14 @@ def weigh(
             weighing.play(finalists, heats)
             finalists = weighing.going_on(finalists, places)
     for part in ROUNDS:
-        weighing.play(finalists, min(heats + max(round(part * (budget - heats)), 24), budget))
+        count = min(heats + max(round(part * (budget - heats)), 24), budget)
+        weighing.play(finalists, count)
         found = weighing.figures(finalists, heats)
         # A verdict should not stay too close to call for want of trying a move.
-        close = [each for each in found[1:] if not each.clearly_worse]
-        if close and all(each.playouts < heats for each in close):
-            weighing.play([each.move for each in close], heats)
+        close = [each.move for each in found[1:] if not each.clearly_worse]
+        if close and close[0] not in finalists:
+            finalists.append(close[0])
+            weighing.play(finalists, count)
             found = weighing.figures(finalists, heats)
         rivals = [each for each in found[1:] if each.move in finalists]
         settled = all(r.reach <= enough or r.loss > BEYOND_DOUBT * r.reach for r in rivals[:1])
