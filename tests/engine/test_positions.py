@@ -11,6 +11,7 @@ from tests.engine.test_random_play import house_rules
 
 
 def reads_back(game, tmp_path):
+    (tmp_path / "game.jsonl").unlink(missing_ok=True)
     game.log.save(tmp_path / "game.jsonl")
     return rl.read_log(tmp_path / "game.jsonl").records == (game.record,)
 
