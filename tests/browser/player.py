@@ -6,6 +6,9 @@ from rummylab.cards import read_cards
 
 _ANSWERED = """([board, revision]) =>
     Number(board.dataset.revision) > revision && board.dataset.busy === "false" """
+# A press misses a card that is still on its way from the stock.
+_AT_REST = """board => board.getAnimations({ subtree: true })
+    .every(each => each.playState !== "running" || each.effect.getTiming().iterations > 1)"""
 
 
 class Player:
@@ -68,6 +71,7 @@ class Player:
     def drag(self, source, destination, *, dx=0):
         """Drag one element to the middle of another, or `dx` pixels to the right of that."""
         self.board.scroll_into_view_if_needed()
+        self.page.wait_for_function(_AT_REST, arg=self.board.element_handle())
         start, end = source.bounding_box(), destination.bounding_box()
         mouse = self.page.mouse
         with self.answered():

@@ -94,10 +94,9 @@ def test_a_hand_is_played_in_firefox(lab, path, tmp_path):
     check_the_saved_hand(path)
 
 
-@pytest.mark.flaky(reruns=2)  # on a busy machine, about one run in ten stalls in this front end
+@pytest.mark.flaky(reruns=2)  # on a busy machine, the cell now and then shows no table
 def test_a_hand_is_played_in_notebook_7(lab, path, tmp_path):
-    screen = {"viewport": {"width": 1280, "height": 1000}, "reduced_motion": "reduce"}
-    with lab.browser.new_context(**screen) as context:
+    with lab.browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
         context.set_default_timeout(PATIENCE * 1000 / 3)
         page, errors = context.new_page(), []
         page.on("pageerror", lambda error: errors.append(str(error)))
