@@ -15,11 +15,11 @@ from rummylab.engine.match import Record
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game, game_at
 from rummylab.records.log import Log, only_known
+from rummylab.ui.board.line import Line, Ply
 from rummylab.ui.board.narration import whose
 from rummylab.ui.board.played import bot_called
 from rummylab.ui.board.prompts import Prompt
 from rummylab.ui.board.task import Task
-from rummylab.ui.board.tree import Line, Ply
 from rummylab.ui.board.widget import Board
 from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.shell import Action, offer, switch
@@ -173,9 +173,7 @@ class Replay(Board):
         tree = self._tree
         step = puzzle_at(tree.record, tree.ply.hand, tree.ply.move).steps[0]
         tree.go_to_move(tree.made - 1)
-        line = self._line_of(Game.from_record(step.start), step.seat, "A puzzle")
-        line.task = Task(step)
-        tree.add(line)
+        tree.add_game(Game.from_record(step.start), step.seat, "A puzzle").task = Task(step)
         self.held.regroup(group.cards for group in step.groups)
 
     def _looking_back(self, usual: Prompt | None) -> Prompt:
@@ -186,7 +184,7 @@ class Replay(Board):
         label = "Play from here, on imagined cards" if imagined else "Play from here"
         match_over = tree.record.standings.over and tree.ply.hand == tree.last_hand
         ended = cards_left_out(view) or (not view.decision and (imagined or match_over))
-        actions = [Action("play", label, lambda: tree.add(self._branch()), "p", enabled=not ended)]
+        actions = [Action("play", label, lambda: tree.add(tree.branch()), "p", enabled=not ended)]
         reviewed = self._adviser.reviewing and tree.ply.move in tree.seen.decisions
         found = self._adviser.verdict(tree.seen, tree.ply.move) if reviewed else None
         if found and found.verdict not in SOUND:

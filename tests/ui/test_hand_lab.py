@@ -21,8 +21,7 @@ def field(lab, name):
 
 def findings(lab):
     """The panel's scene, once the browser has asked for all its work."""
-    while panel(lab)["working"]:
-        Sitter(lab).send("work")
+    Sitter(lab).await_advice()
     return panel(lab)
 
 

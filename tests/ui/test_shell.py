@@ -49,7 +49,7 @@ WIDGETS = {
     "replay": (
         lambda: rl.replay(missed_lay_offs()),
         "Play from here",
-        "rummylab.ui.board.widget.bots_beside",
+        "rummylab.ui.board.tree.bots_beside",
     ),
     "analysis board": (
         lambda: rl.follow("gin", HANDS[0], upcard="Qh").board(),

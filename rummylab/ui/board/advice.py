@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from functools import partial
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 from rummylab.analysis.coach import Why
 from rummylab.analysis.moves.analysis import outlook
@@ -17,10 +15,10 @@ from rummylab.engine.moves import Move, read_move
 from rummylab.engine.view import View
 from rummylab.ui.board import advice_scene
 from rummylab.ui.board.advice_scene import verdict_words
-from rummylab.ui.board.tree import Ply, SeenHand, Tree
-from rummylab.ui.shell import Action, Background, Job, Notice, Scene
+from rummylab.ui.board.line import Ply, SeenHand
+from rummylab.ui.board.tree import Tree
+from rummylab.ui.shell import Background, Notice, Scene
 
-T = TypeVar("T")
 #: The shares of a full analysis that a position's value gets in turn.
 BUDGETS = (0.03, 0.12)
 
@@ -43,54 +41,39 @@ class Reason(NamedTuple):
 
 
 class Adviser:
-    """A drawing asks for what it needs, and gets None for whatever is not yet worked out.
+    """Advice on the place that the `tree` shows. Any figure is None until it is worked out."""
 
-    That is then done in the background, in the order in which it was asked for.
-    """
-
-    tree: Tree
-
-    def __init__(self) -> None:
+    def __init__(self, tree: Tree, background: Background) -> None:
+        self.tree, self.ask = tree, background.ask
         self.analysing = self.reviewing = False
-        self.against: Bot | None = None  # None is whoever really sits there
         self.reason: Reason | None = None
         self.choice: Choice | None = None  # whose moves the analysis lists
         self.seeking = 0  # the direction in which a fault is sought
-        self.background = Background()
-        self.failure: Exception | None = None
-        self._soon: list[Job] = []
-        self._later: list[Job] = []
-
-    def ask(self, work: Callable[..., T], *arguments: Hashable, later: bool = False) -> T | None:
-        job = Job(work, arguments)
-        if job not in self.background.answers:
-            (self._later if later else self._soon).append(job)
-        elif isinstance(answer := self.background.answers[job], Exception):
-            self.failure = answer
-        else:
-            return cast(T, answer)
-        return None
-
-    def set_to_work(self) -> bool:
-        """Drop any work that this drawing did not ask for. Says whether any is left."""
-        self.background.want([*self._soon, *self._later])
-        self._soon, self._later, self.failure = [], [], None
-        return self.background.waiting > 0
 
     # Reasons
 
-    def hint(self, view: View) -> None:
-        advice = advise(view, self.against)
+    def hint(self) -> None:
+        advice = advise(self.tree.view, self.tree.against)
         self.reason = Reason(advice.move, advice.why(), f"Hint: {advice.reason}", is_hint=True)
 
     def explain(self, view: View, text: str) -> None:
-        why = standard_look(view, self.against).why(text)
+        why = standard_look(view, self.tree.against).why(text)
         self.reason = Reason(read_move(text), why, str(why))
+
+    def show_typical_line(self, reason: Reason) -> None:
+        game, moves = reason.why.line(reason.move)
+        line = self.tree.add_game(game, reason.why.view.seat, "A typical line, on imagined cards")
+        line.make(*moves)
+        self.tree.open(line)
 
     # The review
 
+    def review_hand(self) -> None:
+        self.reviewing = self.analysing = True
+        self.tree.go_to_move(0)
+
     def verdict(self, hand: SeenHand, move: int, *, later: bool = False) -> Judgement | None:
-        return self.ask(judge_move, *hand.decisions[move], self.against, later=later)
+        return self.ask(judge_move, *hand.decisions[move], self.tree.against, later=later)
 
     def verdicts(self) -> dict[int, Judgement | None]:
         """Those on the hand on show. They are reached from the move on show onwards."""
@@ -98,11 +81,8 @@ class Adviser:
         order = sorted(hand.decisions, key=lambda number: number < move)
         return {number: self.verdict(hand, number, later=number != move) for number in order}
 
-    def fault_actions(self) -> list[Action]:
-        return [
-            Action("last-fault", "← Fault", partial(setattr, self, "seeking", -1), "b"),
-            Action("next-fault", "Fault →", partial(setattr, self, "seeking", 1), "n"),
-        ]
+    def look(self, direction: int) -> None:
+        self.seeking = direction
 
     def seek(self) -> str:
         """Go to the fault that is sought if it is known yet, or else say how the search stands."""
@@ -147,7 +127,7 @@ class Adviser:
         tree, view, scene = self.tree, self.tree.view, Scene()
         self.choice = choice = Choice(tree.made, coming, None) if coming else self.latest_choice()
         if choice:
-            figures = self.ask(_figures, choice.view, choice.played, self.against)
+            figures = self.ask(_figures, choice.view, choice.played, self.tree.against)
             earlier = "Last choice" if choice.moves < tree.made else "Choices"
             scene["title"] = "If they pass" if coming else earlier
             scene["choices"] = figures and advice_scene.choices(choice.view, figures, choice.played)
@@ -157,12 +137,14 @@ class Adviser:
         elif can_be_played_out(view):
             found = self._value(view)
             scene["standing"] = found and advice_scene.standing(found, view)
-            scene["holdings"] = self.ask(advice_scene.holdings, view, self.against)
+            scene["holdings"] = self.ask(advice_scene.holdings, view, self.tree.against)
         return scene | {"graph": advice_scene.graph(self._course(), tree.last, result)}
 
     def _value(self, view: View, *, later: bool = False) -> Weighed | None:
-        rough = self.ask(outlook, view, BUDGETS[0], self.against, later=later)
-        return rough and (self.ask(outlook, view, BUDGETS[1], self.against, later=True) or rough)
+        rough = self.ask(outlook, view, BUDGETS[0], self.tree.against, later=later)
+        return rough and (
+            self.ask(outlook, view, BUDGETS[1], self.tree.against, later=True) or rough
+        )
 
     def _course(self) -> dict[int, Weighed | None]:
         """A value before and after each of the seat's moves tells its doing from the others'."""

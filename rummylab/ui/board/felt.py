@@ -11,10 +11,19 @@ from pathlib import Path
 from rummylab.rules import Rules
 from rummylab.rules.variants import RECIPES, VARIANTS, rules_of
 from rummylab.ui.board.held_hand import HeldHand
-from rummylab.ui.board.table_scene import house_words
-from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.drawing.faces import sprite
-from rummylab.ui.shell import LOCK, Action, Gesture, Painter, Scene, Shell, script, style, switch
+from rummylab.ui.shell import (
+    LOCK,
+    Action,
+    Background,
+    Gesture,
+    Painter,
+    Scene,
+    Shell,
+    script,
+    style,
+    switch,
+)
 
 _STATIC = Path(__file__).with_name("static")
 _SHEETS = ("frame", "fields", "cards", "felt", "results", "side", "pack", "fitted")
@@ -36,10 +45,12 @@ class Felt(Painter):
 class FeltShell(Shell):
     """A widget with a felt, whose keys press the buttons in its rows."""
 
+    _poll = 150  # milliseconds between the browser's asking for news from the background
+
     def __init__(self, four_colour: bool, *classes: str) -> None:
         super().__init__(*classes)
         self._felt = self._controls.keep(Felt(self._receive, "rl-painted"))
-        self._four_colour = bool(four_colour)
+        self._four_colour, self._background = bool(four_colour), Background()
         self._in_browser = False  # until the browser is heard from
         self._scene: Scene = {}
         self._heard: str | None = None  # the last gesture, so the browser knows what is answered
@@ -52,16 +63,23 @@ class FeltShell(Shell):
     def _obey(self, gesture: Gesture) -> object:
         """Follow a gesture that is no button's key."""
 
-    def _ignores(self, gesture: Gesture) -> bool:
-        """Whether the gesture needs no answer, and so no new picture."""
-        return gesture.get("do") == "hello"
+    def close(self) -> None:
+        """Take the widget off the screen, and stop its work. Its results can still be read."""
+        with LOCK:
+            self._background.want([])
+            super().close()
 
     def _receive(self, gesture: Gesture) -> None:
         with LOCK:
             self._in_browser = True
-            if not self._ignores(gesture):
+            if gesture.get("do") not in ("hello", "poll"):
                 self._heard = gesture.get("stamp", self._heard)
                 self._answer(partial(self._follow, gesture))
+            elif gesture["do"] == "poll" and not self._closed:
+                self._background.start()
+                if self._background.news:
+                    self._paint()
+                self._felt.feed.pulse += 1
 
     def _follow(self, gesture: Gesture) -> object:
         for row in self._controls.rows if gesture["do"] == "key" else ():
@@ -71,7 +89,10 @@ class FeltShell(Shell):
 
     def _draw(self) -> None:
         self._scene = self._scene | {"notices": []}  # in case the next line fails
-        self._scene = self._make_scene()
+        scene = self._make_scene()
+        if failure := self._background.failure:
+            scene["notices"] = [*scene.get("notices", ()), self._notice_of(failure)]
+        self._scene = scene | {"poll": self._poll} if self._background.drawn() else scene
 
     def _show_notices(self) -> None:
         actions = [action for row in self._controls.rows for action in row.actions.values()]
@@ -100,12 +121,6 @@ def arranging_actions(held: HeldHand, rules: Rules, auto: Callable[[], object]) 
         Action("by-rank", "Sort by rank", partial(held.sort, rules, "rank"), "r"),
         Action("auto", "Auto-arrange", auto, "a"),
     ]
-
-
-def title_html(rules: Rules, note: str = "") -> str:
-    """The game's name, over its house rules and any `note` in small print."""
-    small = f"{house_words(rules)} {note}".strip()
-    return text_html(rules.title) + (small and f'<span class="rl-house">{text_html(small)}</span>')
 
 
 def games_to_offer(chosen: Rules) -> list[tuple[str, Rules]]:

@@ -17,9 +17,9 @@ from rummylab.engine.view import View
 from rummylab.game import Game
 from rummylab.records.log import Log
 from rummylab.ui.board.held_hand import HeldHand
+from rummylab.ui.board.line import Line, Ply
 from rummylab.ui.board.narration import does
 from rummylab.ui.board.prompts import Prompt
-from rummylab.ui.board.tree import Line, Ply
 from rummylab.ui.shell import Action
 
 if TYPE_CHECKING:

@@ -2,144 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from rummylab.analysis.review.verdicts import decisions
+from rummylab.bots import Bot
 from rummylab.engine.events import Event
-from rummylab.engine.match import HandRecord, Match, Record
+from rummylab.engine.match import HandRecord, Record
 from rummylab.engine.moves import PASS, Move
 from rummylab.engine.view import View
-from rummylab.game import BaseGame
-from rummylab.ui.board.gestures import Question
-from rummylab.ui.shell import Action
-
-if TYPE_CHECKING:
-    from rummylab.ui.board.task import Task
-
-
-class Ply(NamedTuple):
-    """A place in a line. `match` and `hand` count from 1."""
-
-    match: int
-    hand: int
-    move: int = 0  # how many have been made, or one more for the result
-
-    @classmethod
-    def ending(cls, match: int, record: Record, hand: int | None = None) -> Ply:
-        """The last place in this `hand`, or by default in the whole match."""
-        hand = hand or len(record.hands)
-        played = record.hands[hand - 1] if hand else None
-        return cls(match, hand, len(played.events) + bool(played.result) if played else 0)
-
-
-class SeenHand:
-    """One hand through one seat's eyes. It is replayed only as far as is asked."""
-
-    def __init__(self, record: Record, number: int, seat: int) -> None:
-        self._record, self._number, self.seat = record, number, seat
-        self.played = record.hands[number - 1]
-
-    @cached_property
-    def views(self) -> list[View]:
-        """By the number of moves made."""
-        match = Match.resume(self._record, self._number, 0)
-        views = [match.hand.view(self.seat)]
-        for event in self.played.events:
-            match.replay(event.move, event.luck)
-            views.append(match.hand.view(self.seat))
-        return views
-
-    @cached_property
-    def decisions(self) -> dict[int, tuple[View, Move]]:
-        return decisions(self._record, self._number, self.seat)
-
-
-class Line:
-    """A log's matches, which never change. In a subclass a live `game` follows them."""
-
-    game: BaseGame | None = None
-    task: Task | None = None  # while one is set, there is no advice and no stepping
-    trouble = ""
-
-    def __init__(self, earlier: Sequence[Record], seat: int) -> None:
-        self.earlier, self.seat = earlier, seat
-        #: A line that was tried leaves its `parent` at the `fork`, and goes on from its `start`.
-        #: The two differ if its cards were imagined or set up.
-        self.parent: Line | None = None
-        self.fork = self.start = Ply(0, 0)
-        self.shared: object = None  # the parent's hand as far as the fork
-        self.name = ""  # for one that is not known by its first move
-        self.may_be_kept = False
-        self._seen: dict[tuple[int, int, int], SeenHand] = {}
-
-    @property
-    def matches(self) -> int:
-        return len(self.earlier) + (self.game is not None)
-
-    def record(self, match: int) -> Record:
-        return self.game.record if self.game and match >= self.matches else self.earlier[match - 1]
-
-    @property
-    def end(self) -> Ply:
-        return Ply.ending(self.matches, self.record(self.matches))
-
-    @property
-    def covered(self) -> bool:
-        """Whether the cards in play are face down until the right person has the screen."""
-        return False
-
-    def seat_at(self, ply: Ply) -> int:
-        """Whose eyes a hand is seen through. In another match, that is whoever has the name."""
-        record, name = self.record(ply.match), self.record(self.matches).players[self.seat]
-        return record.players.index(name) if name in record.players else 0
-
-    def seen(self, ply: Ply) -> SeenHand:
-        record, seat = self.record(ply.match), self.seat_at(ply)
-        key = ply.match, ply.hand, seat
-        if key not in self._seen or self._seen[key].played != record.hands[ply.hand - 1]:
-            self._seen[key] = SeenHand(record, ply.hand, seat)
-        return self._seen[key]
-
-    def view(self, ply: Ply) -> View:
-        views = self.seen(ply).views
-        return views[min(ply.move, len(views) - 1)]
-
-    def events_after(self, ply: Ply) -> Sequence[Event]:
-        """As far as the end of that hand."""
-        return self.record(ply.match).hands[ply.hand - 1].events[ply.move :]
-
-    def hand_until(self, ply: Ply) -> object:
-        record = self.record(ply.match)
-        hands = record.hands[ply.hand - 1 : ply.hand]
-        return record.rules, record.players, [(h.position, h.events[: ply.move]) for h in hands]
-
-    def copy(self, ply: Ply | None = None) -> Line | None:
-        """The live game in a line of its own, cut short at `ply`. None if there is no such game."""
-        return None
-
-    def play(self, move: Move | str) -> None:
-        raise NotImplementedError("A log never changes.")
-
-    def undo(self) -> None:
-        raise NotImplementedError("A log never changes.")
-
-    def take_from(self, tried: Line) -> None:
-        """Put the moves of a `tried` line in the place of all that follows its fork."""
-        raise NotImplementedError("A log never changes.")
-
-    def catch_up(self) -> None:
-        """Follow a change that a cell has made to the game."""
+from rummylab.game import Game, game_at
+from rummylab.ui.board.line import Line, Ply, SeenHand
+from rummylab.ui.board.played import PlayedLine, bots_beside, played_by
 
 
 class Tree:
     """The `main` line is the real game. The `tried` ones branch from it, or from one another."""
 
-    def __init__(self, main: Line) -> None:
-        self.main = self.line = main
+    main: Line
+    line: Line
+    ply: Ply
+
+    def __init__(self, on_change: Callable[[Line], None]) -> None:
+        """`on_change` is told of any change to the game of a line that is watched."""
         self.tried: list[Line] = []
-        self.ply = main.end
+        self.against: Bot | None = None  # in advice and new lines. None is whoever sits there
+        self.watched: dict[Line, Callable[[], None]] = {}  # each with what ends the watching
+        self._on_change = on_change
+
+    def plant(self, main: Line) -> None:
+        self.main, self.line, self.ply, self.tried = main, main, main.end, []
+
+    def watch(self, lines: Sequence[Line]) -> None:
+        for line in self.watched.keys() - lines:
+            self.watched.pop(line)()
+        for line in lines:
+            if line.game and line not in self.watched:
+                self.watched[line] = line.game.watch(partial(self._on_change, line))
+
+    # The place on show
 
     @property
     def record(self) -> Record:
@@ -176,6 +76,11 @@ class Tree:
         return self.line.game is not None and self.ply == self.line.end
 
     @property
+    def playing(self) -> PlayedLine | None:
+        """The line on show, if people and bots are at the end of it."""
+        return self.line if isinstance(self.line, PlayedLine) and self.live else None
+
+    @property
     def last_hand(self) -> int:
         """The next hand may have been dealt, but nobody may look at it yet."""
         end = self.line.end
@@ -204,6 +109,8 @@ class Tree:
             line, ply = line.parent, line.fork
         return ply
 
+    # Stepping
+
     def branches(self, line: Line) -> list[Line]:
         return [each for each in self.tried if each.parent is line]
 
@@ -227,6 +134,11 @@ class Tree:
     def go_to_move(self, move: int) -> None:
         self.go(self.ply._replace(move=max(0, min(move, self.last))))
 
+    def go_to_hand(self, deal: Ply) -> None:
+        """A live game's last hand opens where it stands, and any other at its deal."""
+        line = self.line
+        self.go(line.end if line.game and deal[:2] == line.end[:2] else deal)
+
     def go_to_game(self) -> None:
         """Back to the end of the real game, or in a log to where it was left."""
         self.go(self.main.end if self.main.game else self.in_the_game, self.main)
@@ -243,26 +155,48 @@ class Tree:
         elif 1 <= hand + by <= self.last_hand:
             self.go(Ply(match, hand + 1) if by > 0 else Ply.ending(match, self.record, hand - 1))
 
-    def actions(self) -> list[Action]:
-        """The buttons that step through the moves, and that keep, drop or leave a tried line."""
-        line, (_, hand, move), last = self.line, self.ply, self.last
-        earlier, later = hand > 1 or move > 0, hand < self.last_hand or move < last
-        actions = [
-            Action("start", "Start", partial(self.go_to_move, 0), "home", enabled=move > 0),
-            Action("back", "Back", partial(self.step, -1), "←", enabled=earlier),
-            Action("forward", "Next", partial(self.step, 1), "→", not line.game, later),
-            Action("end", "End", partial(self.go_to_move, last), "end", enabled=move < last),
-        ]
-        actions = [] if line.task else actions
-        if line.may_be_kept and line.matches == self.main.matches:
-            actions.append(Action("keep", "Keep", self._ask_to_keep, enabled=line.end > line.start))
-        if line.parent:
-            actions.append(Action("forget", "Drop line", partial(self.drop, line)))
-        if line.parent or (line.game and not self.live):
-            actions.append(Action("return", "To the game", self.go_to_game, "escape"))
-        return actions
+    # Moves and tried lines
 
-    # Tried lines
+    def play(self, move: Move | str) -> None:
+        """At the end of a live game this is its next move. Anywhere else it is tried."""
+        if self.live:
+            try:
+                self.line.play(move)
+            finally:
+                self.catch_up(self.line)
+        else:
+            line = self.branch()
+            line.play(move)
+            self._enter(line)
+
+    def undo(self) -> None:
+        self.line.undo()
+        self.catch_up(self.line)
+
+    def branch(self) -> Line:
+        """A game of its own that goes on from the position on show."""
+        if line := self.line.copy(self.ply):
+            line.may_be_kept = True
+        else:
+            line = self._line_of(game_at(self.record, self.ply.hand, self.made), self.seen.seat)
+            if self.record.known_seat is not None:  # the hidden cards are imagined
+                return line
+            line.earlier = self.line.earlier[: self.ply.match - 1]
+        line.start = self.ply
+        return line
+
+    def _line_of(self, game: Game, seat: int) -> PlayedLine:
+        line = PlayedLine(game, bots_beside(game, seat, self.against))
+        line.start = line.end
+        game.note_players(played_by(game, line.bots))
+        return line
+
+    def add_game(self, game: Game, seat: int, name: str) -> PlayedLine:
+        """Hang another `game` from the position on show, with a bot in every other `seat`."""
+        line = self._line_of(game, seat)
+        line.name = name
+        self.add(line)
+        return line
 
     def add(self, line: Line) -> None:
         """Hang a `line` from the position on show, and go to its end."""
@@ -270,7 +204,7 @@ class Tree:
         self.tried.append(line)
         self.go(line.end, line)
 
-    def enter(self, tried: Line) -> None:
+    def _enter(self, tried: Line) -> None:
         """Add a line whose first move has been made, unless another has that move already."""
         moves = _moves(tried.events_after(tried.start))
         forks = [(each, each.start) for each in self.branches(self.line) if each.fork == self.ply]
@@ -279,14 +213,6 @@ class Tree:
                 self.go(ply._replace(move=ply.move + len(moves)), line)
                 return
         self.add(tried)
-
-    def _ask_to_keep(self) -> Question | None:
-        line = self.line
-        if line.parent and line.parent.end > line.fork:
-            text = "Make these the real moves? Those that they replace stay only as a tried line."
-            return Question(text, [("Yes, keep them", self.keep)], warning=True)
-        self.keep()
-        return None
 
     def keep(self) -> None:
         """Make the line on show its parent's own. What it replaces becomes a tried line."""

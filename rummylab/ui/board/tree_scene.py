@@ -12,10 +12,11 @@ from rummylab.errors import counted
 from rummylab.records.jsonl.writing import standings_after
 from rummylab.ui.board.advice_scene import VERDICTS
 from rummylab.ui.board.held_hand import HeldHand
+from rummylab.ui.board.line import Line
 from rummylab.ui.board.narration import doer, event_words, whose
 from rummylab.ui.board.result_scene import account_scene, result_scene, sheet_scene
 from rummylab.ui.board.table_scene import deal_by_deal, table_scene
-from rummylab.ui.board.tree import Line, Ply, Tree
+from rummylab.ui.board.tree import Tree
 from rummylab.ui.shell import Scene
 
 Verdicts = Mapping[int, Judgement | None]  # by the move's number; None is not yet reached
@@ -51,22 +52,6 @@ def _deals_so_far(tree: Tree) -> list[Record]:
             break
         deals.insert(0, record)
     return deals
-
-
-def hands_to_offer(tree: Tree) -> list[tuple[str, Ply]]:
-    """The deal of each hand, by its name. A log may be huge, so of that it is only one match's."""
-    line, end, offered = tree.line, tree.line.end, []
-    matches = range(1, line.matches + 1) if tree.main.game else [tree.ply.match]
-    for match in matches:
-        record = line.record(match)
-        for number, hand in enumerate(record.outlines, 1):
-            name = f"Match {match}, hand {number}" if matches[1:] else f"Hand {number}"
-            name = f"Deal {match}" if deal_by_deal(record.rules) and number == 1 else name
-            if hand.result and hand.result.winner is not None:
-                name += f": {doer(record.players[hand.result.winner])} won"
-            if Ply(match, number) <= end:
-                offered.append((name, Ply(match, number)))
-    return offered
 
 
 def _told(tree: Tree, events: tuple[Event, ...], all_open: bool) -> list[tuple[str, str]]:

@@ -1,48 +1,32 @@
-"""The board: one way to enter a move, to step through moves, and to show advice."""
+"""The board: it follows each input, and then says what is asked for next."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import ipywidgets
 
-from rummylab.analysis.moves.standard import opponents
-from rummylab.bots import Bot
-from rummylab.bots.lineup import BOTS, has_twin
 from rummylab.cards import CARDS, Cards
 from rummylab.engine.moves import Move
 from rummylab.errors import IllegalMove, RummyError
-from rummylab.following import follow
-from rummylab.game import Game, game_at
-from rummylab.melds.meld import Group
+from rummylab.game import Game
 from rummylab.ui.board.advice import Adviser, Reason, can_be_played_out, is_to_choose
-from rummylab.ui.board.editor import Editor, PositionEditor
-from rummylab.ui.board.felt import FeltShell, arranging_actions, title_html
+from rummylab.ui.board.editor import Editor
+from rummylab.ui.board.felt import FeltShell, arranging_actions
 from rummylab.ui.board.gestures import Question
 from rummylab.ui.board.held_hand import HeldHand
-from rummylab.ui.board.played import PlayedLine, bots_beside, played_by
+from rummylab.ui.board.line import Line
+from rummylab.ui.board.played import PlayedLine
+from rummylab.ui.board.position_editor import PositionEditor
 from rummylab.ui.board.prompts import Entry, Prompt, answers_to
 from rummylab.ui.board.table_scene import deal_by_deal, recipe_words
-from rummylab.ui.board.task import Task
-from rummylab.ui.board.tree import Line, Ply, Tree
-from rummylab.ui.board.tree_scene import felt_scene, hands_to_offer, last_move_words, list_scene
+from rummylab.ui.board.toolbar import Panel, Toolbar, title_html
+from rummylab.ui.board.tree import Tree
+from rummylab.ui.board.tree_scene import felt_scene, last_move_words, list_scene
 from rummylab.ui.drawing.views import result_html, view_html
-from rummylab.ui.shell import LOCK, Action, Gesture, Notice, Scene, offer, styled, switch
-
-#: Milliseconds between the browser's asking for news of the analysis.
-_POLL = 150
-#: The editor starts from the latest of these decisions.
-_IN_A_TURN = ("offer", "buy", "draw", "play")
-
-
-class Panel(NamedTuple):
-    """Something that takes the felt's place, such as the rules. `draw` gives its prompt."""
-
-    name: str
-    box: Any
-    draw: Callable[[], Prompt]
+from rummylab.ui.shell import LOCK, Action, Gesture, Notice, Scene, styled, switch
 
 
 class Board(FeltShell):
@@ -53,7 +37,6 @@ class Board(FeltShell):
     made in, so that a late one can be ignored.
     """
 
-    _tree: Tree
     _has_pack = False  # from which to name cards, outside the editor too
 
     def __init__(self, four_colour: bool = False, *classes: str, pace: float = 0.7) -> None:
@@ -65,49 +48,23 @@ class Board(FeltShell):
         self._editor: Editor | None = None
         self._panel: Panel | None = None
         self._question: Question | None = None
-        self._adviser, self._scoring, self._all_open = Adviser(), False, False
+        self._scoring = self._all_open = False
         self._refused = 0, ""  # how often typing has been refused, and the last of it
-        self._unwatch: dict[Line, Callable[[], None]] = {}
-        controls, rows = self._controls, ("arranging", "quick", "steps", "tools")
-        # A key presses the first button that has it, in the order of these rows.
-        self._actions = controls.row("rl-actions")
-        self._arranging, self._quick, self._steps, self._tools = (
-            controls.row("rl-quiet", f"rl-{name}") for name in rows
-        )
-        self._hands = controls.menu("hand", self._open_hand, tooltip="Hand")
-        self._rivals = controls.menu("against", self._assume, tooltip="Whom the advice assumes")
-        self._title = styled(ipywidgets.HTML(), "rl-title")
-        self._fields, self._aside, self._cover = (
-            styled(ipywidgets.Box(), f"rl-{name}") for name in ("fields", "aside", "cover")
-        )
-        head = styled(ipywidgets.Box([self._title, self._quick.box, self._tools.box]), "rl-head")
-        foot = styled(ipywidgets.Box([self._actions.box, self._arranging.box]), "rl-foot")
-        parts = [head, self._felt, foot, self._steps.box, self._fields, self._aside, self._cover]
-        self._lay_out(styled(ipywidgets.Box(parts), "rl-frame", "rl-fitted", *classes))
-
-    def lead(
-        self, game: Game, bots: Mapping[int, Bot], guide: Task | None, groups: Sequence[Group] = ()
-    ) -> None:
-        """Put `game` on the board, with `bots` by seat and perhaps a task as a `guide`.
-
-        The person's cards are laid out in `groups`, as far as they are held.
-        """
-        with self._changing():
-            self._plant(PlayedLine(game, bots, guide))
-            if groups:
-                self.held.regroup(group.cards for group in groups)
+        self._tree = Tree(self._on_change)
+        self._adviser = Adviser(self._tree, self._background)
+        self._toolbar = Toolbar(self._controls, self._felt, self._adviser, *classes)
+        self._lay_out(self._toolbar.frame)
 
     @property
     def held(self) -> HeldHand:
         """The cards on show, in their player's groups."""
-        line = self._playing
+        line = self._tree.playing
         return line.held_by(line.seat) if line and not line.reading else self._on_show
 
     def close(self) -> None:
         """Take the board off the screen, and stop its playouts. Its games can still be read."""
         with LOCK:
-            self._adviser.background.want([])
-            self._watch([])
+            self._tree.watch([])
             super().close()
 
     def _picture(self) -> str:
@@ -119,90 +76,36 @@ class Board(FeltShell):
     # The tree
 
     def _plant(self, main: Line) -> None:
-        self._tree = self._adviser.tree = Tree(main)
+        self._tree.plant(main)
         self._panel = self._editor = None
-
-    @property
-    def _playing(self) -> PlayedLine | None:
-        """The line on show, if people and bots are at the end of it."""
-        line = self._tree.line
-        return line if isinstance(line, PlayedLine) and self._tree.live else None
-
-    def _watch(self, lines: Sequence[Line]) -> None:
-        for line in self._unwatch.keys() - lines:
-            self._unwatch.pop(line)()
-        for line in lines:
-            if line.game and line not in self._unwatch:
-                self._unwatch[line] = line.game.watch(partial(self._on_change, line))
 
     def _on_change(self, line: Line) -> None:
         with LOCK:
-            if not self._busy and line in self._unwatch:  # then a cell made the change
+            if not self._busy and line in self._tree.watched:  # then a cell made the change
                 with self._changing():
                     line.catch_up()
                     self._tree.catch_up(line)
 
-    def _branch(self) -> Line:
-        """A game of its own that goes on from the position on show."""
-        tree = self._tree
-        if line := tree.line.copy(tree.ply):
-            line.may_be_kept = True
-        else:
-            line = self._line_of(game_at(tree.record, tree.ply.hand, tree.made), tree.seen.seat)
-            if tree.record.known_seat is not None:  # the hidden cards are imagined
-                return line
-            line.earlier = tree.line.earlier[: tree.ply.match - 1]
-        line.start = tree.ply
-        return line
-
-    def _line_of(self, game: Game, seat: int, name: str = "") -> PlayedLine:
-        line = PlayedLine(game, bots_beside(game, seat, self._adviser.against))
-        line.name, line.start = name, line.end
-        game.note_players(played_by(game, line.bots))
-        return line
-
     def _play(self, move: Move | str) -> None:
-        """At the end of a live game this is its next move. Anywhere else it is tried."""
-        tree = self._tree
-        if tree.live:
-            try:
-                tree.line.play(move)
-            finally:
-                tree.catch_up(tree.line)
-        else:
-            line = self._branch()
-            line.play(move)
-            tree.enter(line)
-
-    def _undo(self) -> None:
-        self._tree.line.undo()
-        self._tree.catch_up(self._tree.line)
+        self._tree.play(move)
 
     def _next_hand(self) -> None:
-        if line := self._playing:
+        if line := self._tree.playing:
             line.unread = None
             self._tree.go(line.end)
 
     def _next_match(self) -> None:
         """For a mode whose main line can go on to another match."""
 
-    def _open_hand(self, deal: Ply) -> None:
-        line, self._editor = self._tree.line, None
-        self._tree.go(line.end if line.game and deal[:2] == line.end[:2] else deal)
-
     def _edit_position(self) -> None:
-        tree, record = self._tree, self._tree.record
-        views = tree.seen.views[: tree.made + 1] if tree.ply.hand else []
-        turns = (v for v in reversed(views) if is_to_choose(v) and v.decision in _IN_A_TURN)
-        table = follow(record.rules, players=record.players, seat=tree.line.seat_at(tree.ply))
-        self._editor = PositionEditor(self._controls.section("editor"), table, next(turns, None))
+        self._editor = PositionEditor(self._controls.section("editor"), self._tree)
         self._panel = self._question = None
 
     def _refresh(self) -> None:
         """Whatever was half entered, asked or advised lapses when the position on show changes."""
         tree = self._tree
-        self._watch([tree.main, *tree.tried])
-        if (line := self._playing) and not self._in_browser and not self._held_up():
+        tree.watch([tree.main, *tree.tried])
+        if (line := tree.playing) and not self._in_browser and not self._held_up():
             line.settle()  # no browser is there to pace the bots
             tree.go(line.end)
         standpoint = tree.line, tree.ply, tree.ply.hand and tree.seen, line and line.deciding
@@ -215,7 +118,7 @@ class Board(FeltShell):
                 self._entry = self._new_entry()
 
     def _new_entry(self) -> Entry | None:
-        tree, line = self._tree, self._playing
+        tree, line = self._tree, self._tree.playing
         to_move = line.deciding if line else is_to_choose(tree.view) and not tree.covered
         return Entry(tree.view, self.held) if to_move else None
 
@@ -225,12 +128,9 @@ class Board(FeltShell):
 
     # Advice
 
-    def _assume(self, style: str) -> None:
-        self._adviser.against, self._adviser.reason = BOTS.get(style), None
-
     def _hint(self) -> None:
         self._question, self.held.selected = None, set()
-        self._adviser.hint(self._tree.view)
+        self._adviser.hint()
 
     def _choose(self, text: str) -> object:
         """A click on one of the analysis's moves gives its reason, and a second click plays it."""
@@ -249,17 +149,6 @@ class Board(FeltShell):
         self._adviser.reason = None
         return self._entry.advised(reason.move) if self._entry else None
 
-    def _show_typical_line(self, reason: Reason) -> None:
-        game, moves = reason.why.line(reason.move)
-        line = self._line_of(game, reason.why.view.seat, "A typical line, on imagined cards")
-        line.make(*moves)
-        self._tree.add(line)
-        self._tree.go_to_move(line.start.move + 1)
-
-    def _review_hand(self) -> None:
-        self._adviser.reviewing = self._adviser.analysing = True
-        self._tree.go_to_move(0)
-
     # Input
 
     def _answer(self, work: Callable[[], object]) -> None:
@@ -277,7 +166,7 @@ class Board(FeltShell):
         elif isinstance(intent, Move | str):
             self._play(intent)
         elif isinstance(intent, Game):
-            self._tree.add(self._line_of(intent, intent.view().seat, "An edited position"))
+            self._tree.add_game(intent, intent.view().seat, "An edited position")
             self._adviser.analysing = True
 
     def _press(self, action: Action) -> object:
@@ -291,17 +180,12 @@ class Board(FeltShell):
             kind, moment = gesture.get("do"), gesture.get("moment")
             if kind in ("press", "key"):  # a button's click has no moment, so "press" comes first
                 self._pressed_at = moment
-            if kind == "poll" and not self._closed:
-                self._adviser.background.start()
-                if self._adviser.background.news:
-                    self._paint()
-                self._felt.feed.pulse += 1
-            elif kind != "press" and (kind != "tick" or moment == self._moment):
+            if kind != "press" and (kind != "tick" or moment == self._moment):
                 super()._receive(gesture)
 
     def _obey(self, gesture: Gesture) -> object:
         kind, entry, tree = gesture["do"], self._editor or self._entry, self._tree
-        if kind == "tick" and (line := self._playing) and "wait" in self._scene:
+        if kind == "tick" and (line := tree.playing) and "wait" in self._scene:
             (line.tick if self._pace else line.settle)()
             tree.catch_up(line)
         elif kind == "go" and not tree.line.task:
@@ -331,7 +215,7 @@ class Board(FeltShell):
             self._question, self._moment = None, self._moment + 1
 
     def _aim(self, target: str, dragged: list[int] | None) -> None:
-        entry, line = self._editor or self._entry, self._playing
+        entry, line = self._editor or self._entry, self._tree.playing
         if not entry and line and line.due and not line.unread:
             raise IllegalMove("Wait a moment: it is not your turn yet.")
         self._cards_handled()
@@ -343,7 +227,7 @@ class Board(FeltShell):
 
     def _type(self, text: str) -> None:
         entry, several = self._editor or self._entry, len(text.strip().splitlines()) > 1
-        if not entry and self._playing:
+        if not entry and self._tree.playing:
             raise IllegalMove("You have no move to make here.")
         self._cards_handled()
         try:
@@ -355,7 +239,11 @@ class Board(FeltShell):
     # Prompts
 
     def _prompt(self) -> Prompt:
-        tree, line, usual = self._tree, self._playing, self._entry.prompt() if self._entry else None
+        tree, line, usual = (
+            self._tree,
+            self._tree.playing,
+            self._entry.prompt() if self._entry else None,
+        )
         if line and line.task:
             onwards = [] if line.due else self._after_the_task(line)
             return line.task.prompt(usual) if usual else Prompt("", onwards)
@@ -376,7 +264,7 @@ class Board(FeltShell):
         return Prompt(f"{sentence} Make a move to try it from here.", actions, (), usual.pack)
 
     def _after_the_hand(self) -> Prompt:
-        tree, review = self._tree, Action("review-hand", "Review", self._review_hand, "v")
+        tree, review = self._tree, Action("review-hand", "Review", self._adviser.review_hand, "v")
         if not tree.record.standings.over:
             onward = Action("next", "Next hand", self._next_hand, "n", True)
         elif tree.line is not tree.main:
@@ -399,7 +287,7 @@ class Board(FeltShell):
         label = "Play the hint" if reason.is_hint else "Play it"
         actions = [Action("play-hint", label, partial(self._take_advice, reason), "y", green)]
         if can_be_played_out(reason.why.view) and not self._tree.at_result:
-            typical = partial(self._show_typical_line, reason)
+            typical = partial(self._adviser.show_typical_line, reason)
             actions.append(Action("typical", "Typical line", typical, "i"))
         return prompt.with_actions(*actions)
 
@@ -422,10 +310,10 @@ class Board(FeltShell):
 
     def _quick_actions(self) -> list[Action]:
         """The few buttons that stay in view on a phone."""
-        if not (line := self._playing) or line.task:
+        if not (line := self._tree.playing) or line.task:
             return []
         return [
-            Action("undo", "Undo", self._undo, "u", enabled=line.moves_to_undo() > 0),
+            Action("undo", "Undo", self._tree.undo, "u", enabled=line.moves_to_undo() > 0),
             Action("hint", "Hint", self._hint, "h", enabled=self._entry is not None),
         ]
 
@@ -441,37 +329,28 @@ class Board(FeltShell):
             actions.append(Action("position", "Position", self._edit_position))
         return [*actions, self._panel_switch("rules", self._rules_panel, "?"), self._colours()]
 
-    def _show_buttons(self, prompt: Prompt) -> None:
+    def _field_widgets(self) -> list[Any]:
+        return self._toolbar.menus(editing=self._editor is not None)
+
+    def _show_controls(self, prompt: Prompt) -> None:
         def handling(action: Action) -> None:
             action.run()
             self._cards_handled()
 
-        tree, line, at_the_table = self._tree, self._playing, not (self._panel or self._editor)
-        arranging, steps = [], tree.actions() if at_the_table else []
+        tree, bar, at_the_table = self._tree, self._toolbar, not (self._panel or self._editor)
+        line, arranging = tree.playing, []
         if at_the_table and line and not line.unread and not line.covered and self.held.rows:
             auto = partial(self.held.auto_arrange, tree.view)
             arranging = arranging_actions(self.held, tree.view.rules, auto)
-        if steps and self._adviser.reviewing and not tree.line.parent:
-            steps += self._adviser.fault_actions()
         full = Action("full", "Full screen", lambda: None)  # only the browser can do it
-        self._actions.show(a._replace(run=partial(self._press, a)) for a in prompt.actions)
-        self._arranging.show(a._replace(run=partial(handling, a)) for a in arranging)
-        self._quick.show([*(self._quick_actions() if at_the_table else []), full])
-        self._steps.show(steps)
-        self._tools.show(self._tool_actions())
-
-    def _field_widgets(self) -> list[Any]:
-        tree, chosen = self._tree, self._adviser.against
-        hands = hands_to_offer(tree)
-        offer(self._hands, hands, tree.ply._replace(move=0))
-        fields = [self._hands] if len(hands) > (tree.ply.hand > 0) else []
-        if self._adviser.analysing and not self._editor:
-            usual = " and ".join(opponents(tree.view))
-            styles = (n for n, bot in BOTS.items() if n != usual and has_twin(bot, tree.view.rules))
-            named = [(f"Against {usual}", ""), *((f"Against {name}", name) for name in styles)]
-            offer(self._rivals, named, next((n for _, n in named if BOTS.get(n) is chosen), ""))
-            fields.append(self._rivals)
-        return [] if tree.line.task else fields
+        bar.actions.show(a._replace(run=partial(self._press, a)) for a in prompt.actions)
+        bar.arranging.show(a._replace(run=partial(handling, a)) for a in arranging)
+        bar.quick.show([*(self._quick_actions() if at_the_table else []), full])
+        bar.steps.show(bar.stepping() if at_the_table else [])
+        bar.tools.show(self._tool_actions())
+        bar.title.value, bar.fields.children = self._title_html(), self._field_widgets()
+        bar.aside.children = self._editor.form() if self._editor else []
+        bar.cover.children = [self._panel.box] if self._panel else []
 
     # Drawing
 
@@ -488,7 +367,7 @@ class Board(FeltShell):
         adviser = self._adviser
         search = Notice(adviser.seek() if adviser.seeking and adviser.reviewing else "")
         self._refresh()
-        tree, editor, question, line = self._tree, self._editor, self._question, self._playing
+        tree, editor, question, line = self._tree, self._editor, self._question, self._tree.playing
         if question:
             prompt = answers_to(question)
         elif self._panel:
@@ -502,13 +381,7 @@ class Board(FeltShell):
         scene = editor.scene() if editor else self._position_scene()
         notices = [search, *scene.get("notices", ())]
         notices += [] if self._panel else self._standing_notices()
-        notices += [self._notice_of(adviser.failure)] if adviser.failure else []
-        self._show_buttons(prompt)
-        self._title.value, self._fields.children = self._title_html(), self._field_widgets()
-        self._aside.children = editor.form() if editor else []
-        self._cover.children = [self._panel.box] if self._panel else []
-        if adviser.set_to_work():
-            scene["poll"] = _POLL
+        self._show_controls(prompt)
         if line and line.due and not line.reading and not self._held_up():
             scene["wait"] = round(1000 * self._pace * line.pause)
         if editor or self._has_pack:
@@ -529,7 +402,7 @@ class Board(FeltShell):
         tree, adviser, task = self._tree, self._adviser, self._tree.line.task
         scene = felt_scene(tree, self.held, all_open=self._all_open, with_sheet=self._scoring)
         face_up = not tree.covered and not tree.at_result
-        scene["live"] = face_up and bool(self._playing or self._entry)
+        scene["live"] = face_up and bool(tree.playing or self._entry)
         advising = not task and not tree.covered
         verdicts = adviser.verdicts() if advising and adviser.reviewing else None
         if advising and adviser.analysing:

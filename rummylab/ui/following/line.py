@@ -13,8 +13,8 @@ from rummylab.engine.moves import Move
 from rummylab.errors import RummyError
 from rummylab.following import Followed
 from rummylab.records.plain.heading import read_heading
+from rummylab.ui.board.line import Line, Ply
 from rummylab.ui.board.prompts import cards_in
-from rummylab.ui.board.tree import Line, Ply
 
 
 class FollowedLine(Line):

@@ -12,11 +12,12 @@ from rummylab.cards import Card
 from rummylab.engine.moves import Move
 from rummylab.errors import RummyError
 from rummylab.following import Followed
-from rummylab.ui.board.editor import DealEditor, TableForm
-from rummylab.ui.board.felt import title_html
 from rummylab.ui.board.gestures import Question
 from rummylab.ui.board.prompts import Entry, Prompt
-from rummylab.ui.board.widget import Board, Panel
+from rummylab.ui.board.table_form import TableForm
+from rummylab.ui.board.toolbar import Panel, title_html
+from rummylab.ui.board.widget import Board
+from rummylab.ui.following.deal_editor import DealEditor
 from rummylab.ui.following.keeping import DefaultFile
 from rummylab.ui.following.line import FollowedLine
 from rummylab.ui.following.telling import Telling
@@ -154,7 +155,7 @@ class AnalysisBoard(Board):
     def _undo(self) -> None:
         tree, before = self._tree, self._tree.ply
         was = tree.played.position if before.hand else None
-        super()._undo()
+        tree.undo()
         if (line := self._followed) and tree.ply[:2] == (before.match, before.hand - 1):
             self._refresh()  # a deal was taken back, and its cards need not be picked again
             controls = None if tree.ply.hand else self._controls.section("editor")
@@ -224,7 +225,7 @@ class AnalysisBoard(Board):
             return [lines, *super()._tool_actions()]
         may_try = tree.live and not tree.line.parent and bool(self._entry) and not self._editor
         return [
-            Action("try", "Try a move", lambda: tree.add(self._branch()), "y", enabled=may_try),
+            Action("try", "Try a move", lambda: tree.add(tree.branch()), "y", enabled=may_try),
             *super()._tool_actions(),
             lines,
             self._panel_switch("set-up", self._set_up_panel),

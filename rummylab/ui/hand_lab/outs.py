@@ -2,112 +2,95 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
+from typing import NamedTuple
 
 from rummylab.analysis.discards import ORDERS
 from rummylab.cards import CARDS, Card, labels, rank_label
 from rummylab.errors import counted
+from rummylab.long_work.progress import progress
 from rummylab.optimiser import DrawOutlook, Explanation, outlook, outlooks_by_discard
+from rummylab.ui.board.hand_scene import card_scene
 from rummylab.ui.board.result_scene import arranged_scene
 from rummylab.ui.hand_lab.situation import Situation
 from rummylab.ui.shell import Scene
 
-#: Seconds of work at a time. Between spells the lab answers the user.
-SPELL = 0.25
+
+class Kept(NamedTuple):
+    """What a hand that is about to draw can hope for."""
+
+    figures: Scene  # for its row in the table of discards
+    outs: dict[Card, int]  # each with the score that it leaves
+    words: str
 
 
-class OutsAndDiscards:
-    """For a hand that is about to draw, or else for each discard. Call `work` until `ready`."""
+#: By the discard that leaves it, or under None for a hand that has none to make.
+Study = dict[Card | None, Kept]
 
-    def __init__(self, situation: Situation, discarding: bool) -> None:
-        self.situation, self.discarding = situation, discarding
-        given = (situation.cards, situation.unseen, situation.rules, situation.contract)
-        self._outlooks: dict[Card | None, DrawOutlook] = {}
-        if discarding:
-            self._outlooks.update(outlooks_by_discard(*given).items())
-        elif situation.cards:
-            self._outlooks[None] = outlook(*given)
-        self._figures: dict[Card | None, Scene] = {}
-        self._waiting = list(self._outlooks)
 
-    @property
-    def ready(self) -> bool:
-        return not self._waiting
+def study(situation: Situation, discarding: bool) -> Study:
+    given, found = (situation.cards, situation.unseen, situation.rules, situation.contract), Study()
+    outlooks = outlooks_by_discard(*given).items() if discarding else [(None, outlook(*given))]
+    with progress(len(outlooks), "Outs") as advance:  # where the lab stops work that is stale
+        for discard, each in outlooks:
+            found[discard] = _kept(situation, discard, each)
+            advance(1)
+    return found
 
-    def work(self) -> None:
-        until = time.monotonic() + SPELL
-        while self._waiting and time.monotonic() <= until:
-            card = self._waiting.pop(0)  # first, so that a card that fails is not tried for ever
-            kept = self._outlooks[card]
-            self._figures[card] = {
-                "score": kept.score,
-                "missing": kept.missing if self._fits(kept) else None,
-                "outs": len(kept.outs),
-                "expected": kept.expected,
-            }
 
-    def _fits(self, kept: DrawOutlook) -> bool:
-        """A knock or a show takes a whole hand, so no other can be said to be near one."""
-        return bool(self.situation.contract) or len(kept.cards) == self.situation.hand_size
+def _kept(situation: Situation, discard: Card | None, kept: DrawOutlook) -> Kept:
+    rules, contract, size = situation.rules, situation.contract, situation.hand_size
+    outs, unseen = len(kept.outs), len(kept.unseen)
+    words = f"After discarding {discard.label}: " if discard else ""
+    words += f"{counted(outs, 'out')} among {counted(unseen, 'unseen card')}"
+    words += f" ({outs / unseen:.0%})." if unseen else "."
+    aim = "the contract" if contract else "a show"
+    if rules.finish.ending == "knock":
+        aim = f"a knock at {rules.knock_limit()}"
+    # A knock or a show takes a whole hand, so no other can be said to be near one.
+    missing = kept.missing if contract or len(kept.cards) == size else None
+    if missing is not None:
+        words += f" {counted(missing, 'card')} short of {aim}." if missing else f" Ready for {aim}."
+    elif kept.missing is not None:
+        words += f" It takes {size} cards for {aim}, not {len(kept.cards)}."
+    return Kept(
+        {"score": kept.score, "missing": missing, "outs": outs, "expected": kept.expected},
+        {card: kept.scores_after[card] for card in kept.outs},
+        f"{words} Mean score after one draw: {kept.expected:.1f}.",
+    )
 
-    def scene(self, order: str, chosen: Card | None) -> Scene:
-        """The map is for the `chosen` discard, or for the best in this `order`."""
-        if not self.ready or not self._figures:
-            done = f" {len(self._figures)} of {len(self._outlooks)}" if self._figures else ""
-            words = "Click cards to add them." if self.ready else f"Working out the outs…{done}"
-            return {"cells": self._cells(None), "words": words, "rows": []}
 
-        def standing(card: Card | None) -> list[float]:
-            figures = self._figures[card]
-            wild = card is not None and self.situation.rules.wild[card]  # it loses a tie
-            return [*((figures[n] or 0) * (-1 if n == "outs" else 1) for n in ORDERS[order]), wild]
+def outs_scene(situation: Situation, found: Study | None, order: str, chosen: Card | None) -> Scene:
+    """The map is for the `chosen` discard, or for the best in this `order`."""
+    if not found:
+        words = "Working out the outs…" if situation.cards else "Click cards to add them."
+        return {"cells": _cells(situation, {}), "words": words, "rows": []}
 
-        ranked = sorted(self._figures, key=standing)
-        chosen = chosen if chosen in ranked else ranked[0]
-        rows = [
-            {"n": int(card), "label": card.label, "chosen": card is chosen, **self._figures[card]}
-            for card in ranked
-            if card is not None
-        ]
-        kept = self._outlooks[chosen]
-        return {"cells": self._cells(kept), "words": self._words(chosen, kept), "rows": rows}
+    def standing(card: Card | None) -> list[float]:
+        figures = found[card].figures
+        wild = card is not None and situation.rules.wild[card]  # it loses a tie
+        return [*((figures[n] or 0) * (-1 if n == "outs" else 1) for n in ORDERS[order]), wild]
 
-    def _words(self, discard: Card | None, kept: DrawOutlook) -> str:
-        outs, unseen = len(kept.outs), len(kept.unseen)
-        words = f"After discarding {discard.label}: " if discard else ""
-        words += f"{counted(outs, 'out')} among {counted(unseen, 'unseen card')}"
-        words += f" ({outs / unseen:.0%})." if unseen else "."
-        rules, contract = self.situation.rules, self.situation.contract
-        aim = "the contract" if contract else "a show"
-        if rules.finish.ending == "knock":
-            aim = f"a knock at {rules.knock_limit()}"
-        if kept.missing is not None and not self._fits(kept):
-            size = self.situation.hand_size
-            words += f" It takes {size} cards for {aim}, not {len(kept.cards)}."
-        elif kept.missing:
-            words += f" {counted(kept.missing, 'card')} short of {aim}."
-        elif kept.missing == 0:
-            words += f" Ready for {aim}."
-        return f"{words} Mean score after one draw: {kept.expected:.1f}."
+    ranked = sorted(found, key=standing)
+    chosen = chosen if chosen in ranked else ranked[0]
+    rows = [
+        {"n": int(card), "label": card.label, "chosen": card is chosen, **found[card].figures}
+        for card in ranked
+        if card is not None
+    ]
+    _, outs, words = found[chosen]
+    return {"cells": _cells(situation, outs), "words": words, "rows": rows}
 
-    def _cells(self, kept: DrawOutlook | None) -> list[Scene]:
-        situation, rules = self.situation, self.situation.rules
-        held, seen, unseen = map(Counter, (situation.cards, situation.seen, situation.unseen))
-        outs = set(kept.outs if kept else ())
-        return [
-            {
-                "n": int(card),
-                "name": f"{card.name}, wild" if rules.wild[card] else card.name,
-                "rank": rank_label(card.rank) if card.rank >= 0 else "Joker",
-                "wild": rules.wild[card],
-                "held": held[card],
-                "seen": seen[card],
-                "left": unseen[card],
-                "after": kept.scores_after[card] if kept and card in outs else None,
-            }
-            for card in CARDS[: 53 if rules.deal.jokers_per_pack else 52]
-        ]
+
+def _cells(situation: Situation, outs: dict[Card, int]) -> list[Scene]:
+    rules = situation.rules
+    held, seen, unseen = map(Counter, (situation.cards, situation.seen, situation.unseen))
+    return [
+        card_scene(card, rules.wild[card])
+        | {"rank": rank_label(card.rank) if card.rank >= 0 else "Joker", "wild": rules.wild[card]}
+        | {"held": held[card], "seen": seen[card], "left": unseen[card], "after": outs.get(card)}
+        for card in CARDS[: 53 if rules.deal.jokers_per_pack else 52]
+    ]
 
 
 def best_scene(explained: Explanation) -> Scene:

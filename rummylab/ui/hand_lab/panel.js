@@ -96,7 +96,6 @@ function start(feed) {
     painted = JSON.stringify(scene);
     root.classList.toggle("rl-four-colour", scene.four_colour);
     root.dataset.working = scene.working;
-    if (scene.working) feed.send({ do: "work" });
   }
 
   const buttonAt = (node) => node.closest("button") ?? node.closest("tbody tr")?.querySelector("button");

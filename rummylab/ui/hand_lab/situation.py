@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from rummylab.cards import RANKS, Card, Cards, read_card, without
 from rummylab.errors import CardError, RummyError, whole_number
+from rummylab.melds.groups import readings
+from rummylab.melds.meld import Group
 from rummylab.optimiser import check_hand, unseen_cards
 from rummylab.rules import Rules
 from rummylab.rules.contracts import Contract
@@ -54,6 +56,10 @@ class Situation(NamedTuple):
         return self.variant.hand_size(self.table_size, self.step)
 
     @property
+    def has_drawn(self) -> bool:
+        return len(self.cards) > self.hand_size
+
+    @property
     def unseen(self) -> Cards:
         return unseen_cards(self.cards + self.seen, self.rules, self.table_size)
 
@@ -82,10 +88,17 @@ class Situation(NamedTuple):
                 return self._replace(seen=Cards((*self.seen, turned)))
         return self
 
-    def drawn(self, rng: Random) -> Card:
+    def after_a_draw(self, rng: Random) -> Situation:
         if not self.unseen:
             raise RummyError("Every card is in the hand or has been seen, so none can be drawn.")
-        return rng.choice(self.unseen)
+        return self.with_card(rng.choice(self.unseen))
+
+    def with_card(self, card: Card) -> Situation:
+        """The card joins the last group, unless that is a meld."""
+        *groups, last = self.groups or (Cards(),)
+        is_meld = last and readings(Group(tuple(last)), self.rules)
+        groups += [last, Cards([card])] if is_meld else [Cards((*last, card))]
+        return self._replace(groups=tuple(groups))
 
     def without(self, cards: Iterable[Card]) -> Situation:
         """The situation with the last copy of each of the cards out of the hand."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -15,13 +13,12 @@ from rummylab.analysis.discards import ORDERS
 from rummylab.cards import RANKS, Card, Cards, CardsLike, labels, read_card, read_cards, without
 from rummylab.engine.seats import read_seed
 from rummylab.errors import CardError, RulesError, counted, whole_number
-from rummylab.melds.groups import readings
-from rummylab.melds.meld import Group
 from rummylab.optimiser import (
     Arrangement,
     Explanation,
     as_grouped,
     explain_groups,
+    in_order,
     least_score,
     read_hand,
     read_rules,
@@ -33,7 +30,7 @@ from rummylab.ui.board.hand_scene import hand_scene, meaning_label
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.table_scene import house_words, recipe_words
 from rummylab.ui.drawing.arrangements import arrangement_html
-from rummylab.ui.hand_lab.outs import OutsAndDiscards, best_scene
+from rummylab.ui.hand_lab.outs import best_scene, outs_scene, study
 from rummylab.ui.hand_lab.situation import Situation
 from rummylab.ui.shell import Action, Gesture, Notice, Painter, Scene, offer, script, style, styled
 
@@ -111,12 +108,13 @@ class OutsPanel(Painter):
 class HandLab(FeltShell):
     """Make one with `hand_lab`, and display it."""
 
+    _poll = 30  # most hands' outs take less
+
     def __init__(self, situation: Situation, rng: Random, four_colour: bool) -> None:
         super().__init__(four_colour, "rl-frame", "rl-hand-lab")
-        self._rng, self._earlier = rng, list[Situation]()
+        self._rng, self._history = rng, [situation]  # it ends with the present
         self._showing_best, self._picking, self._order = False, "hand", ""
-        self._refused: Any = None  # the text field whose typing is kept, to be corrected
-        self._said: list[Notice] = []
+        self._discarding = situation.has_drawn
         self._put(situation)
         self._panel = OutsPanel(self._receive, "rl-findings")
         self._tools, self._moves = self._controls.row("rl-quiet"), self._controls.row()
@@ -166,22 +164,17 @@ class HandLab(FeltShell):
         return self._situation._replace(groups=tuple(Cards(g.cards) for g in self._held.groups))
 
     def _put(self, situation: Situation) -> None:
-        self._situation, self._held = situation, HeldHand(situation.groups)
+        self._situation, self._held = situation.checked(), HeldHand(situation.groups)
         self._least = least_score(situation.cards, situation.rules, situation.contract)
-        self._study(discarding=len(situation.cards) > situation.hand_size)
+        self._discard: Card | None = None  # whose outs are on the map
+        self._refused: Any = None  # the text field whose typing is kept, to be corrected
+        before = self._history[-1]
+        if (len(before.cards), before.hand_size) != (len(situation.cards), situation.hand_size):
+            self._discarding = situation.has_drawn
 
-    def _study(self, *, discarding: bool) -> None:
-        self._outs = OutsAndDiscards(self._situation, discarding)
-        self._discard: Card | None = None
-
-    def _change(self, situation: Situation) -> None:
-        before, kept = self._now, self._outs.discarding
-        self._put(situation.checked())
-        self._earlier.append(before)
-        self._refused = None
-        as_many = len(situation.cards) == len(before.cards)
-        if as_many and situation.hand_size == before.hand_size and kept != self._outs.discarding:
-            self._study(discarding=kept)
+    def _undo(self) -> None:
+        self._put(self._history[-2])
+        self._history.pop()
 
     # Input
 
@@ -189,9 +182,9 @@ class HandLab(FeltShell):
         def typed(text: str) -> None:
             self._refused, now = field, self._now
             if name == "cards":
-                self._change(now._replace(groups=_groups(text, now.rules)))
+                self._put(now._replace(groups=_groups(text, now.rules)))
             else:
-                self._change(now._replace(seen=read_cards(text)))
+                self._put(now._replace(seen=read_cards(text)))
 
         field = self._controls.text(name, typed, description=name.title(), placeholder=example)
         return field
@@ -199,25 +192,15 @@ class HandLab(FeltShell):
     def _choose(self, name: str, value: Any) -> None:
         if name != "game":
             change: dict[str, Any] = {name: value or None}
-            self._change(self._now._replace(**change))
+            self._put(self._now._replace(**change))
             return
         situation, spare = self._now.in_variant(value)
-        self._change(situation)
+        self._put(situation)
         if spare:
             self._say(f"{value.title} has no room for {labels(spare)}. Undo takes you back.")
 
-    def _ignores(self, gesture: Gesture) -> bool:
-        # The outs are worked out a spell at a time. Every view of the lab asks for the next.
-        return self._outs.ready if gesture.get("do") == "work" else super()._ignores(gesture)
-
     def _obey(self, gesture: Gesture) -> None:
-        with self._regrouping():
-            if self._held.obey(gesture):
-                return
         match gesture["do"]:
-            case "work":
-                self._notices += self._said  # the user has done nothing since
-                self._outs.work()
             case "pick":
                 self._pick(read_card(gesture["n"]), back=bool(gesture.get("back")))
             case "choose":
@@ -227,9 +210,11 @@ class HandLab(FeltShell):
             case "picking":
                 self._picking = "seen" if gesture["to"] == "seen" else "hand"
             case "before":
-                self._study(discarding=gesture["to"] == "discard")
+                self._discarding, self._discard = gesture["to"] == "discard", None
             case "key" if gesture["key"] == "escape":
                 self._held.selected = set()
+            case _:
+                self._held.obey(gesture)
 
     def _pick(self, card: Card, *, back: bool) -> None:
         """Add a copy to the hand or the seen cards. With none left to add, all go back."""
@@ -240,44 +225,14 @@ class HandLab(FeltShell):
             if not gone and not back:
                 where = "in the hand" if seen else "among the seen cards"
                 raise CardError(f"Every {card.label} is {where} already.")
-            self._change(now._replace(seen=without(pile, gone)) if seen else now.without(gone))
-        elif seen:
-            self._change(now._replace(seen=Cards((*pile, card))))
+            self._put(now._replace(seen=without(pile, gone)) if seen else now.without(gone))
         else:
-            self._add(card)
-
-    def _add(self, card: Card) -> None:
-        """The card joins the last group, unless that is a meld."""
-        now = self._now
-        *groups, last = now.groups or (Cards(),)
-        is_meld = last and readings(Group(tuple(last)), now.rules)
-        groups += [last, Cards([card])] if is_meld else [Cards((*last, card))]
-        self._change(now._replace(groups=tuple(groups)))
+            self._put(now._replace(seen=Cards((*pile, card))) if seen else now.with_card(card))
 
     def _let_go(self, *, to_seen: bool) -> None:
         kept = tuple(Cards(group.cards) for group in self._held.split(selected=False))
         seen = Cards(self._situation.seen + self._held.chosen) if to_seen else self._situation.seen
-        self._change(self._now._replace(groups=kept, seen=seen))
-
-    @contextmanager
-    def _regrouping(self) -> Iterator[None]:
-        """Any change to the groups is a step for Undo."""
-        before = self._now
-        yield
-        if self._now != before:
-            self._earlier.append(before)
-
-    def _rearrange(self, action: Action) -> None:
-        with self._regrouping():
-            action.run()
-
-    def _undo(self) -> None:
-        earlier, now, self._refused = self._earlier.pop(), self._now, None
-        same_cards = sorted(earlier.cards) == sorted(now.cards)
-        if same_cards and earlier._replace(groups=now.groups) == now:
-            self._held.regroup(earlier.groups)  # the outs still hold
-        else:
-            self._put(earlier)
+        self._put(self._now._replace(groups=kept, seen=seen))
 
     def _arrange_at_best(self) -> None:
         self._held.regroup(self.explanation.best.melds)
@@ -285,22 +240,12 @@ class HandLab(FeltShell):
     # Output
 
     def _make_scene(self) -> Scene:
-        self._said = list(self._notices)
         situation, held = self._now, self._held
+        if situation != self._history[-1]:  # a change of any kind is a step for Undo
+            self._history.append(situation)
         self._show_fields(situation)
         self._show_buttons(situation)
-        aims = situation.contract or situation.rules.finish.ending == "show"
-        order = self._order or ("missing" if aims else "score")
-        showing = self._showing_best and situation.cards
-        self._panel.show({
-            **self._outs.scene(order, self._discard),
-            "working": not self._outs.ready,
-            "order": order,
-            "picking": self._picking,
-            "before": "discard" if self._outs.discarding else "draw",
-            "best": best_scene(self.explanation) if showing else None,
-            "four_colour": self._four_colour,
-        })  # fmt: skip
+        self._show_outs(situation)
         own = as_grouped(held.groups, situation.rules, situation.contract)
         opening = situation.rules.laying.opening_meld > 0
         hand = hand_scene(held, situation.rules, contract=situation.contract, opening=opening)
@@ -312,6 +257,21 @@ class HandLab(FeltShell):
         prompt = _prompt(own, self._least)
         notices = [Notice(say(situation.variant)) for say in (house_words, recipe_words)]
         return {"hand": hand, "live": True, "prompt": prompt, "notices": notices}
+
+    def _show_outs(self, situation: Situation) -> None:
+        aims, cards = situation.contract or situation.rules.finish.ending == "show", situation.cards
+        order = self._order or ("missing" if aims else "score")
+        ungrouped = situation._replace(groups=(in_order(cards),))  # regrouping changes no out
+        found = self._background.ask(study, ungrouped, self._discarding) if cards else {}
+        self._panel.show({
+            **outs_scene(situation, found, order, self._discard),
+            "working": found is None,
+            "order": order,
+            "picking": self._picking,
+            "before": "discard" if self._discarding else "draw",
+            "best": best_scene(self.explanation) if self._showing_best and cards else None,
+            "four_colour": self._four_colour,
+        })  # fmt: skip
 
     def _show_fields(self, situation: Situation) -> None:
         variant = situation.variant
@@ -331,26 +291,22 @@ class HandLab(FeltShell):
                 self._typed[name].value = text
 
     def _show_buttons(self, situation: Situation) -> None:
-        def making(change: Callable[[], Situation]) -> Callable[[], None]:
-            return lambda: self._change(change())
-
         some, any_cards = bool(self._held.selected), bool(situation.cards)
-        clear = making(partial(situation._replace, groups=(), seen=Cards()))
+        clear = partial(self._put, situation._replace(groups=(), seen=Cards()))
         discard, remove = (partial(self._let_go, to_seen=seen) for seen in (True, False))
         self._tools.show([
-            Action("random", "Deal", making(partial(situation.dealt, self._rng)), "n"),
+            Action("random", "Deal", lambda: self._put(situation.dealt(self._rng)), "n"),
             Action("clear", "Clear", clear, "c", enabled=any_cards or bool(situation.seen)),
-            Action("undo", "Undo", self._undo, "u", enabled=bool(self._earlier)),
+            Action("undo", "Undo", self._undo, "u", enabled=len(self._history) > 1),
             self._colours(),
         ])  # fmt: skip
         best = f"{'Hide' if self._showing_best and any_cards else 'Show'} the best"
         toggle = partial(setattr, self, "_showing_best", not self._showing_best)
         self._moves.show([
             Action("best", best, toggle, "b", True, any_cards),
-            Action("draw", "Draw", lambda: self._add(situation.drawn(self._rng)), "d"),
+            Action("draw", "Draw", lambda: self._put(situation.after_a_draw(self._rng)), "d"),
             Action("discard", "Discard", discard, "x", enabled=some),
             Action("remove", "Remove", remove, "m", enabled=some),
         ])  # fmt: skip
         arranging = arranging_actions(self._held, situation.rules, self._arrange_at_best)
-        arranging = [each._replace(run=partial(self._rearrange, each)) for each in arranging]
         self._arranging.show(arranging if any_cards else [])

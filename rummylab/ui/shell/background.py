@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from rummylab.long_work.progress import without_bars
 from rummylab.ui.shell.widget import LOCK
 
+T = TypeVar("T")
 #: So many answers are kept, which is several hands' worth.
 _KEPT = 2000
 
@@ -35,12 +36,28 @@ class Background:
         self.answers: dict[Job, Any] = {}
         #: Whether an answer has come since `want` was last called.
         self.news = False
+        #: The error of a job that this drawing asked for.
+        self.failure: Exception | None = None
         self._queue: list[Job] = []
+        self._asked: list[tuple[bool, Job]] = []
         self._running = False
 
-    @property
-    def waiting(self) -> int:
-        return len(self._queue)
+    def ask(self, work: Callable[..., T], *arguments: Hashable, later: bool = False) -> T | None:
+        """What a drawing needs, or None until it is worked out. `later` work comes last."""
+        job = Job(work, arguments)
+        if job not in self.answers:
+            self._asked.append((later, job))
+        elif isinstance(answer := self.answers[job], Exception):
+            self.failure = answer
+        else:
+            return cast(T, answer)
+        return None
+
+    def drawn(self) -> bool:
+        """Drop any work that this drawing did not ask for. Says whether any is left."""
+        self.want(job for _, job in sorted(self._asked, key=lambda asked: asked[0]))
+        self._asked, self.failure = [], None
+        return bool(self._queue)
 
     def want(self, jobs: Iterable[Job]) -> None:
         """Replace all earlier wishes. A job that is under way stops, unless it is still first."""

@@ -24,10 +24,11 @@ from rummylab.rules import Rules
 from rummylab.rules.variants import rules_of
 from rummylab.ui.board.advice_scene import verdict_words
 from rummylab.ui.board.gestures import Question
+from rummylab.ui.board.line import Line, Ply
 from rummylab.ui.board.played import PlayedLine, bot_called, played_by
 from rummylab.ui.board.prompts import Prompt
-from rummylab.ui.board.tree import Line, Ply
-from rummylab.ui.board.widget import Board, Panel
+from rummylab.ui.board.toolbar import Panel
+from rummylab.ui.board.widget import Board
 from rummylab.ui.lesson_folder import lesson_game_file
 from rummylab.ui.shell import Action, Notice, Scene, switch
 from rummylab.ui.table.bookmark import Bookmark
@@ -202,7 +203,7 @@ class Table(Board):
     def _retire(self) -> None:
         with self._changing():
             self._retired = self._main.paused = True
-            self._watch([])
+            self._tree.watch([])
 
     def _resume(self, bots: dict[int, Bot], unknown: Sequence[int]) -> None:
         assert self._saved is not None and self._bookmark is not None
@@ -250,7 +251,7 @@ class Table(Board):
     # The tutor
 
     def _play(self, move: Move | str) -> None:
-        line, ply, view = self._playing, self._tree.ply, self._tree.view
+        line, ply, view = self._tree.playing, self._tree.ply, self._tree.view
         super()._play(move)
         if line and self._tutoring:
             self._unjudged.append((line, ply._replace(move=len(view.history)), view))
@@ -262,10 +263,10 @@ class Table(Board):
         super()._refresh()
         while self._unjudged:
             line, ply, view = self._unjudged[0]
-            if self._tutoring and line is self._playing and ply < line.end:
+            if self._tutoring and line is self._tree.playing and ply < line.end:
                 move = line.events_after(ply)[0].move
-                if not (found := self._adviser.ask(judge_move, view, move, self._adviser.against)):
-                    if not self._adviser.failure:
+                if not (found := self._background.ask(judge_move, view, move, self._tree.against)):
+                    if not self._background.failure:
                         return
                 elif found.verdict in ("mistake", "loss"):
                     back = [("Take it back", partial(self._take_back, line, ply))]
