@@ -1,6 +1,7 @@
 """The errors that a user can cause."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from io import IOBase
 from typing import Any
@@ -24,6 +25,16 @@ class IllegalMove(RummyError):
     def __init__(self, reason: str, setting: str | None = None) -> None:
         super().__init__(reason[:1].upper() + reason[1:] if reason.startswith("the ") else reason)
         self.setting = setting
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """Begin the message of any error in the block with `where` it happened."""
+    try:
+        yield
+    except RummyError as error:
+        error.args = (f"{where} {error}".strip(),)
+        raise
 
 
 def did_you_mean(word: object, choices: Iterable[str]) -> str:

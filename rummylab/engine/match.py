@@ -88,6 +88,13 @@ class Record(NamedTuple):
         """The hands, as far as they are known without building any events."""
         return self.hands.outlines if isinstance(self.hands, LazyHands) else self.hands
 
+    def standings_after(self, hands: int) -> Standings:
+        return self.hands[hands].before if hands < len(self.hands) else self.standings
+
+    def numbered(self) -> list[tuple[int, HandRecord, Standings]]:
+        """Each hand, between its number from 1 and the standings after it."""
+        return [(n, hand, self.standings_after(n)) for n, hand in enumerate(self.hands, 1)]
+
     @property
     def moves(self) -> int:
         """How many there have been."""

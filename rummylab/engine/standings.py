@@ -41,6 +41,9 @@ class Standings(NamedTuple):
     def over(self) -> bool:
         return bool(self.winners)
 
+    def bonus(self, seat: int) -> int:
+        return sum(line.points for line in self.bonuses if line.seat == seat)
+
     @property
     def three_games(self) -> tuple[Standings, ...]:
         """Hollywood's columns, each with its own totals, hands won, bonuses and winners.

@@ -15,19 +15,10 @@ from weakref import WeakValueDictionary
 
 from rummylab.engine.match import HandRecord, Record
 from rummylab.errors import RummyError
-from rummylab.records.files import (
-    PathLike,
-    changed_elsewhere,
-    keep_beside,
-    numbered_names,
-    path_of,
-    replacing,
-    saving,
-    size_of,
-)
+from rummylab.records import files
 from rummylab.records.jsonl.reading import LogReader
 from rummylab.records.jsonl.saving import ChangedElsewhere, LiveFile
-from rummylab.records.jsonl.writing import hand_lines, lines_of, opening, with_standings
+from rummylab.records.jsonl.writing import hand_lines, lines_of, opening
 from rummylab.records.log import Log
 
 #: Told when saving fails or stops, in a sentence, and with None when it has caught up.
@@ -48,12 +39,12 @@ _SAVING: WeakValueDictionary[str, Autosave[Any]] = WeakValueDictionary()
 
 
 def keep(
-    file: PathLike, to_save: Callable[[list[Record], Path], G], report: Report | None = None
+    file: files.PathLike, to_save: Callable[[list[Record], Path], G], report: Report | None = None
 ) -> Autosave[G]:
     """Take `file` over, and save in it the game that `to_save` makes of the matches it has."""
-    path = path_of(file)
+    path = files.path_of(file)
     earlier = _SAVING.get(os.path.realpath(path))
-    if earlier and (earlier.trouble or size_of(path)):  # deleting the file starts a new game
+    if earlier and (earlier.trouble or files.size_of(path)):  # deleting the file starts a new game
         earlier.flush()  # an editor may have put back an older copy
     live = LiveFile(path, earlier.file if earlier else None)
     try:
@@ -81,7 +72,7 @@ def keep(
 def _keep_damaged(path: Path, content: bytes) -> str:
     """Play will write over the damage. The copy is no .jsonl, so a folder's logs leave it out."""
     copy = path.with_name(f"{path.stem}-damaged.txt")
-    with saving(copy) as stream:
+    with files.saving(copy) as stream:
         stream.write(content)
     return f"The file as it was found is kept as {copy.name}."
 
@@ -89,18 +80,15 @@ def _keep_damaged(path: Path, content: bytes) -> str:
 class Autosave(Generic[G]):
     """Keeps a file equal to the games' log. Make one with `keep`."""
 
-    game: G
-    _unwatch: Callable[[], None]
-
     def __init__(self, file: LiveFile, found: list[Record], game: G, report: Report | None) -> None:
         self.notice: str | None = None  # about a damaged line, or a rescued game
         self.trouble: str | None = None  # why the file is behind the game, while it is
         self.resumed, self.saving = bool(found), True
         self.file, self._report = file, report
-        self._earlier = found[:-1]
         self._rescue: tuple[Path, bytes] | None = None  # the other file, and what it was given
         self._on_file = game.record  # as the file last had it
-        self._rebuild_lines(game)
+        self._unwatch: Callable[[], None] = lambda: None
+        self._follow(game, found[:-1])
 
     @property
     def log(self) -> Log:
@@ -109,20 +97,13 @@ class Autosave(Generic[G]):
 
     def next_match(self, game: G) -> None:
         """Leave the present match as it stands, and save `game` after it."""
-        self._unwatch()
-        self._earlier.append(self.game.record)
+        self._follow(game, [*self._earlier, self.game.record], self.file.content)
         if self.saving:
-            self._follow(game, self.file.content)
             self.flush()
-        else:
-            self.game = game
 
     def start_again(self, earlier: Sequence[Record]) -> None:
         """The game has new rules or seats, or other matches before it. Its next change saves."""
-        if self.saving:
-            self._earlier = list(earlier)
-            self._unwatch()
-            self._rebuild_lines(self.game)
+        self._follow(self.game, earlier)
 
     def close(self) -> None:
         """Stop saving, after one more try at any moves still unsaved, and free the file."""
@@ -131,13 +112,12 @@ class Autosave(Generic[G]):
         self.stop(self.trouble)
         self._unwatch()
 
-    def _rebuild_lines(self, game: G) -> None:
-        self._follow(game, b"".join(lines_of(self._earlier)))
-
-    def _follow(self, game: G, lines_before: bytes) -> None:
-        """Watch the game from now on, and put its lines after those of the earlier matches."""
-        rules_before = self._earlier[-1].rules if self._earlier else None
-        self._start = lines_before + opening(game.record, rules_before)
+    def _follow(self, game: G, earlier: Sequence[Record], their_lines: bytes = b"") -> None:
+        """Watch the game from now on, and put its lines after those of the `earlier` matches."""
+        self._unwatch()
+        self._earlier, rules_before = list(earlier), earlier[-1].rules if earlier else None
+        self._start = their_lines or b"".join(lines_of(earlier))
+        self._start += opening(game.record, rules_before)
         self._hands: list[tuple[HandRecord, bytes]] = []
         self.game, self._unwatch = game, game.watch(self._write)
         self._set_content()
@@ -147,7 +127,7 @@ class Autosave(Generic[G]):
         record, known = self.game.record, {id(hand): lines for hand, lines in self._hands}
         self._hands = [
             (hand, known.get(id(hand)) or b"".join(hand_lines(n, hand, after, record.known_seat)))
-            for n, (hand, after) in enumerate(with_standings(record), 1)
+            for n, hand, after in record.numbered()
         ]
         self.file.content = b"".join([self._start, *(lines for _, lines in self._hands)])
 
@@ -177,19 +157,19 @@ class Autosave(Generic[G]):
             )
 
     def _keep_a_match_that_was_typed_over(self) -> None:
-        old, new = self._on_file, self.game.record
-        if _is_another_match(new, old) and old not in self._earlier and size_of(self.file.path):
-            keep_beside(self.file.path, "the match that was typed over")
+        old, new, path = self._on_file, self.game.record, self.file.path
+        if _is_another_match(new, old) and old not in self._earlier and files.size_of(path):
+            files.keep_beside(path, "the match that was typed over")
         self._on_file = new
 
     def _rescued(self) -> Path:
         """Write the games to a new file beside the one that is no longer ours."""
-        if self._rescue and not changed_elsewhere(*self._rescue, b""):
-            path = self._rescue[0]
-        else:
-            names = numbered_names(self.file.path.with_suffix(".jsonl"), "rescued")
-            path = next(name for name in names if not os.path.lexists(name))
-        with replacing(path) as stream:
+        path, given = self._rescue or (None, b"")
+        with files.read_errors(self.file.path):  # the last such file serves, unless it has changed
+            if not path or (files.size_of(path) and path.read_bytes() != given):
+                names = files.numbered_names(self.file.path.with_suffix(".jsonl"), "rescued")
+                path = next(name for name in names if not os.path.lexists(name))
+        with files.replacing(path) as stream:
             stream.write(self.file.content)
         self._rescue = path, self.file.content
         return path

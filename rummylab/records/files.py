@@ -47,18 +47,6 @@ def size_of(path: Path) -> int:
         return path.stat().st_size if path.is_file() else 0
 
 
-def changed_elsewhere(path: Path, *ours: bytes | bytearray) -> bool:
-    """Whether the file holds anything but one of `ours`, the contents that we could have left.
-
-    Editors and copying take no notice of locks, so whoever keeps a file asks this before writing.
-    """
-    size = size_of(path)
-    if size not in map(len, ours):
-        return True
-    with read_errors(path):
-        return size > 0 and path.read_bytes() not in ours
-
-
 @contextmanager
 def saving(path: PathLike) -> Iterator[BinaryIO]:
     """As `replacing`, but an old file that holds anything else is kept beside the new one."""
@@ -119,7 +107,9 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     named = path_of(path)
     try:
         target = Path(os.path.realpath(named))  # write through a link, not over it
-        _check_writable(named, target)
+        check_place(named)
+        if target.exists() and not os.access(target, os.W_OK):
+            raise RummyError(f"{named} is read-only. Choose another name, or allow writing to it.")
         draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
         try:
             with draft.open("x+b") as stream:
@@ -139,10 +129,9 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         ) from error
 
 
-def _check_writable(named: Path, target: Path) -> None:
-    if not target.parent.is_dir():
-        raise RummyError(f"There is no folder {named.parent}. Make it first, or choose another.")
-    if target.exists() and not target.is_file():
-        raise RummyError(f"{named} is a folder or a device. Give the name of a file.")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise RummyError(f"{named} is read-only. Choose another name, or allow writing to it.")
+def check_place(path: Path) -> None:
+    """Refuse a name under which no file can be saved."""
+    if not Path(os.path.realpath(path)).parent.is_dir():
+        raise RummyError(f"There is no folder {path.parent}. Make it first, or choose another.")
+    if path.exists() and not path.is_file():
+        raise RummyError(f"{path} is a folder or a device. Give the name of a file.")

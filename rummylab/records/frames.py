@@ -19,7 +19,6 @@ from rummylab.formulas.frames import keeping_text
 from rummylab.melds.laying import lay_offs
 from rummylab.optimiser import MAX_CARDS, arrange, least_score
 from rummylab.records.dtypes import TEXT
-from rummylab.records.jsonl.writing import with_standings
 from rummylab.records.tracking import before_each_move, sorted_text
 from rummylab.rules import Rules
 from rummylab.rules.sheet import house_changes
@@ -76,7 +75,7 @@ def hands_frame(records: Sequence[Record]) -> pd.DataFrame:
     rows = (
         (match, number, *row)
         for match, record in enumerate(records, 1)
-        for number, (hand, after) in enumerate(with_standings(record), 1)
+        for number, hand, after in record.numbered()
         for row in _hand_rows(record, hand, after)
     )
     left_out = any(h.result and h.result.unseen for record in records for h in record.hands)
@@ -171,7 +170,7 @@ def _seats(record: Record) -> Iterator[Row]:
         # fmt: off
         yield (
             seat, player, standings.totals[seat], seat in standings.winners, standings.over,
-            _bonus(standings, seat), sum(hand.before.playing[seat] for hand in finished),
+            standings.bonus(seat), sum(hand.before.playing[seat] for hand in finished),
             standings.hands_won[seat], standings.steps[seat] if rules.contracts else None,
             rules.name, _house_rules(rules), lowest_total_wins(rules),
         )
@@ -181,11 +180,7 @@ def _seats(record: Record) -> Iterator[Row]:
 def _running_total(after: Standings, seat: int) -> int:
     """The total that the hand left, before any bonus or any coming back into a pool."""
     out_on = (r.out_on for r in after.rejoins if (r.seat, r.hand) == (seat, after.hands_dealt))
-    return next(out_on, after.totals[seat] - _bonus(after, seat))
-
-
-def _bonus(standings: Standings, seat: int) -> int:
-    return sum(line.points for line in standings.bonuses if line.seat == seat)
+    return next(out_on, after.totals[seat] - after.bonus(seat))
 
 
 @lru_cache(maxsize=256)

@@ -18,7 +18,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from rummylab.engine.match import Record
 from rummylab.errors import RummyError
-from rummylab.records.files import keep_beside, only_adds, read_errors, replacing
+from rummylab.records.files import check_place, keep_beside, only_adds, read_errors, replacing
 from rummylab.records.jsonl.reading import MOST_BYTES, LogReader, open_log
 from rummylab.records.jsonl.writing import lines_of
 from rummylab.records.repeats import goes_on_from, heading_of
@@ -118,10 +118,7 @@ class LiveFile:
         _check_name(path)
         self.name, self.path = path, Path(os.path.realpath(path))
         with read_errors(path):
-            if not self.path.parent.is_dir():
-                raise RummyError(f"There is no folder {path.parent}. Make it, or choose another.")
-            if self.path.exists() and not self.path.is_file():
-                raise RummyError(f"{path} is not an ordinary file. Give the name of one.")
+            check_place(path)
         self.lock: BaseFileLock = earlier.lock if earlier else _lock_of(path)
         self._locked = False
         self._take_lock()

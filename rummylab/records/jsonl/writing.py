@@ -34,23 +34,13 @@ def lines_of(records: Iterable[Record]) -> Iterator[bytes]:
     for record in records:
         yield opening(record, rules)
         rules = record.rules
-        for number, (hand, after) in enumerate(with_standings(record), 1):
+        for number, hand, after in record.numbered():
             yield from hand_lines(number, hand, after, record.known_seat)
-
-
-def with_standings(record: Record) -> Iterator[tuple[HandRecord, Standings]]:
-    """Each hand, with the standings after it."""
-    for number, hand in enumerate(record.hands, 1):
-        yield hand, standings_after(record, number)
-
-
-def standings_after(record: Record, hand: int) -> Standings:
-    return record.hands[hand].before if hand < len(record.hands) else record.standings
 
 
 def opening(record: Record, rules_before: Rules | None) -> bytes:
     """The line that starts a match, under its rules unless the match before had the same."""
-    rules, start = record.rules, standings_after(record, 0)
+    rules, start = record.rules, record.standings_after(0)
     line = MatchLine(record.players, record.seed, record.number, record.known_seat)
     line.played_by, line.moves_given = record.played_by, record.moves_given
     if any(start.totals):

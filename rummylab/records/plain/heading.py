@@ -33,8 +33,8 @@ def first_start() -> Match:
 
 def start_of(record: Record) -> Match:
     """The record's match before its first deal."""
-    rules, players, seed, number, hands, standings, seat, *_ = record
-    return Match(rules, players, seed, number, hands[0].before if hands else standings, seat)
+    rules, players, seed, number, *_ = record
+    return Match(rules, players, seed, number, record.standings_after(0), record.known_seat)
 
 
 def set_up(

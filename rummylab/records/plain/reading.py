@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from rummylab.cards import Card, read_card, read_cards, read_rank, words
 from rummylab.engine.match import Match
 from rummylab.engine.moves import EXAMPLES
 from rummylab.engine.seats import read_seat
-from rummylab.errors import CardError, IllegalMove, RummyError, did_you_mean, is_blank
+from rummylab.errors import CardError, IllegalMove, RummyError, blaming, did_you_mean, is_blank
 from rummylab.melds.groups import read_groups, readings
 from rummylab.optimiser import arrange
 from rummylab.records.plain import wording
@@ -227,14 +227,3 @@ def read_wild(wild: object) -> Card | int | None:
         return read_card(str(wild))
     except CardError:
         return read_rank(wild)
-
-
-@contextmanager
-def blaming(where: str) -> Iterator[None]:
-    try:
-        yield
-    except RummyError as error:
-        reason = f"{where} {error}".strip()
-        if isinstance(error, IllegalMove):
-            raise IllegalMove(reason, error.setting) from None
-        raise type(error)(reason) from None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from rummylab.engine.hidden.followed import OutOfTurn
 from rummylab.engine.match import HandRecord, Match, Record
-from rummylab.errors import IllegalMove, RummyError
+from rummylab.errors import IllegalMove, RummyError, blaming
 from rummylab.records.plain.awaiting import prompt
 from rummylab.records.plain.entering import as_meant, enter, in_short
 from rummylab.records.plain.entries import Deal, Entry, Said, entries_of
@@ -21,7 +21,7 @@ from rummylab.records.plain.heading import (
     start_of,
     under_heading,
 )
-from rummylab.records.plain.reading import Clause, blaming, is_comment, read_lines
+from rummylab.records.plain.reading import Clause, is_comment, read_lines
 
 
 class Transcript(NamedTuple):

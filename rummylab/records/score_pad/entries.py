@@ -73,7 +73,7 @@ def card_asked(rules: Rules) -> str:
     """The name of the turned card that the score depends on, if there is one."""
     if rules.deal.open_joker:
         return "open joker"
-    return "first upcard" if _upcard_matters(rules) else ""
+    return "first upcard" if rules.upcard_sets_stakes else ""
 
 
 def if_void(rules: Rules) -> str:
@@ -88,11 +88,6 @@ def if_void(rules: Rules) -> str:
 
 def counts_played(rules: Rules) -> bool:
     return rules.finish.ending == "out" and rules.scoring.score_by == "melds"
-
-
-def _upcard_matters(rules: Rules) -> bool:
-    matters = rules.finish.upcard_sets_limit or rules.scoring.spade_doubles
-    return rules.finish.ending == "knock" and matters
 
 
 def score_entry(entry: Entry, rules: Rules, players: Sequence[str], before: Standings) -> Scored:
@@ -111,7 +106,7 @@ class _Hand:
         self.spare_packs = int(rules.draw.second_empty_stock == "replay")
         self.seats = {n: seat for n, seat in enumerate(entry.seats) if before.playing[n]}
         self.card: Card | None = None
-        if entry.card and _upcard_matters(rules):
+        if entry.card and rules.upcard_sets_stakes:
             self.card = read_card(entry.card)
         if entry.card and rules.deal.open_joker:
             self.rules = rules.with_wild(entry.card)
@@ -254,7 +249,7 @@ class _Hand:
 
     def _knock(self, knocker: int, values: list[int]) -> Score:
         rules = self.rules
-        if _upcard_matters(rules) and self.card is None:
+        if rules.upcard_sets_stakes and self.card is None:
             raise RummyError("Which card was the first upcard? Type it with its suit, such as 7s.")
         if values[knocker] > (limit := rules.knock_limit(self.card)):
             raise RummyError(

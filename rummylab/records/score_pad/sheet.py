@@ -58,7 +58,7 @@ def score_rows(
                     row |= {
                         "points": result.points[seat],
                         "step": hand.before.steps[seat] if rules.contracts else None,
-                        "bonus": _bonus(hand.after, seat) - _bonus(hand.before, seat),
+                        "bonus": hand.after.bonus(seat) - hand.before.bonus(seat),
                         "total": hand.after.totals[seat],
                         "ending": result.ending,
                         "won": result.winner == seat,
@@ -79,7 +79,3 @@ def score_rows(
 def rejoins_before(hand: PadHand) -> list[Rejoin]:
     """Those who came back into the pool just before this hand was dealt."""
     return [back for back in hand.before.rejoins if back.hand == hand.before.hands_dealt]
-
-
-def _bonus(standings: Standings, seat: int) -> int:
-    return sum(line.points for line in standings.bonuses if line.seat == seat)

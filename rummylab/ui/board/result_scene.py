@@ -14,7 +14,6 @@ from rummylab.errors import counted
 from rummylab.melds.laying import swap, ways_to_lay
 from rummylab.melds.meld import Meld
 from rummylab.optimiser import Arrangement, arrange
-from rummylab.records.jsonl.writing import standings_after, with_standings
 from rummylab.rules import Rules
 from rummylab.ui.board.hand_scene import fan_scene, meld_caption
 from rummylab.ui.board.held_hand import sorted_cards
@@ -44,7 +43,7 @@ _HEADLINES = {
 def result_scene(record: Record, hand: int, you: Collection[int] = ()) -> Scene:
     """A finished hand (from 1) with every card open. The seats in `you` are spoken to."""
     played = record.hands[hand - 1]
-    result, after = played.result, standings_after(record, hand)
+    result, after = played.result, record.standings_after(hand)
     assert result is not None
     rules, players = record.rules.with_wild(played.position.open_joker), record.players
     seats = [seat for seat, dealt_in in enumerate(played.before.playing) if dealt_in]
@@ -174,8 +173,8 @@ def sheet_scene(record: Record) -> Scene:
         games = [_hollywood_game(record, index) for index in range(len(rows))]
         head, foot = ["", *players], ["Total", *now.totals]
         return scene | {"games": games, "head": head, "rows": rows, "foot": foot}
-    rows, totals = _earlier(standings_after(record, 0)), list(now.totals)
-    for number, (hand, after) in enumerate(with_standings(record), 1):
+    rows, totals = _earlier(record.standings_after(0)), list(now.totals)
+    for number, hand, after in record.numbered():
         if hand.result:
             points = zip(hand.result.points, hand.before.playing, strict=True)
             rows.append([number, *(each if dealt_in else "out" for each, dealt_in in points)])
@@ -213,8 +212,8 @@ def account_scene(deals: Sequence[Record]) -> Scene:
 
 def _hollywood_game(record: Record, index: int) -> Scene:
     now = record.standings.three_games[index]
-    rows = _earlier(standings_after(record, 0).three_games[index])
-    for number, (hand, after) in enumerate(with_standings(record), 1):
+    rows = _earlier(record.standings_after(0).three_games[index])
+    for number, hand, after in record.numbered():
         won = hand.before.three_games[index].hands_won
         if hand.result and after.three_games[index].hands_won != won:
             rows.append([number, *hand.result.points])

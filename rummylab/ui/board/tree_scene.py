@@ -9,7 +9,6 @@ from rummylab.analysis.review.verdicts import Judgement
 from rummylab.engine.events import Event, as_others_see
 from rummylab.engine.match import Match, Record
 from rummylab.errors import counted
-from rummylab.records.jsonl.writing import standings_after
 from rummylab.ui.board.advice_scene import VERDICTS
 from rummylab.ui.board.held_hand import HeldHand
 from rummylab.ui.board.line import Line
@@ -27,7 +26,7 @@ def felt_scene(tree: Tree, held: HeldHand, *, all_open: bool, with_sheet: bool) 
     if tree.at_result:
         scene = {"result": result_scene(record, hand, [tree.seen.seat])}
         if hand < tree.last_hand:
-            standings = standings_after(record, hand)
+            standings = record.standings_after(hand)
             record = record._replace(hands=record.hands[:hand], standings=standings)
     else:
         view, hands = tree.view, None

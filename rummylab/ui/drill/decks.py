@@ -26,7 +26,6 @@ from rummylab.long_work.progress import progress
 from rummylab.rules import Rules
 from rummylab.rules.sheet import house_changes
 from rummylab.ui.drill.progress import Progress
-from rummylab.ui.shell import Job
 from rummylab.ui.walkthrough.puzzles import decision_at, every_try, opening_of, script_of
 from rummylab.ui.walkthrough.script import Script
 
@@ -56,7 +55,8 @@ class OwnMistakes:
         mistakes = _OWN.get(names, f"the mistakes of {names}")
         self.title = f"{mistakes} in {kind}" if kind else mistakes
         self._faults: dict[str, _Fault] = {}
-        self._coming: list[tuple[View, Move]] = []
+        #: The decisions whose verdicts would shorten the next stretch.
+        self.coming: list[tuple[View, Move]] = []
         self._review = (
             work
             for match, record, seat in sat
@@ -95,7 +95,7 @@ class OwnMistakes:
             return
         # No table can be set where the cards that ended the hand were left out.
         made = {n: d for n, d in decisions(record, hand, seat).items() if not cards_left_out(d[0])}
-        self._coming = list(made.values())
+        self.coming = list(made.values())
         # Nearly every fault is a move that the expert would not have made.
         for number in sorted(made, key=lambda n: made[n][1] == expert(made[n][0])):
             view, move = made[number]
@@ -105,10 +105,7 @@ class OwnMistakes:
                 faults.append((number, found.kind, loss))
                 note(*faults[-1])
         self._done.add("reviewed", name, faults=sorted(faults))
-
-    def jobs(self) -> list[Job]:
-        """What would shorten the next stretch."""
-        return [] if self.whole else [Job(judge_move, decision) for decision in self._coming]
+        self.coming = []
 
     def met(self) -> set[str]:
         return self._faults.keys() & self._done.last.keys()
@@ -134,7 +131,7 @@ class OwnMistakes:
 class FreshDeals:
     """Decisions of one kind, without end. With no `seed`, it goes on from the last one used."""
 
-    whole = True
+    whole, coming = True, ()
 
     def __init__(
         self, rules: Rules, players: tuple[str, ...], kind: str, seed: int | None, done: Progress
@@ -160,9 +157,6 @@ class FreshDeals:
 
     def look_on(self, *, to_the_end: bool = False) -> None:
         """There is always another."""
-
-    def jobs(self) -> list[Job]:
-        return []
 
     def script(self, name: str) -> Script | None:
         game, tries = deal_question(self._rules, self._players, self._kind, Random(name))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from itertools import islice
-from typing import Any, Self
+from typing import Self
 
 import ipywidgets
 
 from rummylab.analysis.questions import QUESTIONS, kinds_in, read_kind
 from rummylab.analysis.review import records_of
 from rummylab.analysis.review.kinds import KINDS
+from rummylab.analysis.review.verdicts import judge_move
 from rummylab.engine.seats import read_players
 from rummylab.errors import RummyError
 from rummylab.game import Game
@@ -26,8 +27,7 @@ from rummylab.ui.drawing.cards import text_html
 from rummylab.ui.drawing.views import view_html
 from rummylab.ui.drill.decks import FreshDeals, OwnMistakes
 from rummylab.ui.drill.progress import Progress
-from rummylab.ui.shell import Action, Background, Job, Notice, Scene
-from rummylab.ui.walkthrough.script import Script
+from rummylab.ui.shell import Action, Notice, Scene
 from rummylab.ui.walkthrough.widget import Solving, still_html
 
 
@@ -84,15 +84,14 @@ class Drill(Solving):
 
     def __init__(self, deck: OwnMistakes | FreshDeals, done: Progress) -> None:
         super().__init__()
-        self._deck, self._done, self._ahead = deck, done, Background()
+        self._deck, self._done = deck, done
         self._name: str | None = None  # of the puzzle on the table
         self._marked = False  # whether that has been solved or missed
-        self._frame = self.widget.children[-1]
         self._ending = self._controls.keep(ipywidgets.HTML())  # for when no puzzle is left
         self._again = self._controls.button(
             self.start_again, description="Start again", _dom_classes=["rl-do-again"]
         )
-        self._controls.keep(self._frame)
+        self._controls.keep(self._toolbar.frame)
         self._next()
 
     @property
@@ -132,59 +131,32 @@ class Drill(Solving):
                     self._done.add("reset", name)
             self._next()
 
-    def close(self) -> None:
-        """Take the drill off the screen."""
-        with self._changing():
-            self._ahead.want([])
-            super().close()
-
     def __repr__(self) -> str:
         return f"<Drill of {self._deck.title}: {self._standing()}>"
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        shown = super()._repr_mimebundle_(**options)
-        with self._changing():
-            self._work_ahead()
-        return shown
 
     # The queue
 
     def _next(self) -> None:
-        with self._changing():
+        # A progress bar that a click opened would have no cell to show in.
+        with self._changing(), without_bars(lambda: None) if self._displayed else nullcontext():
             while name := self._next_name():
-                if script := self._script(name):
+                if script := self._background.now(self._deck.script, name):
                     self._set(Task(script.steps[0], on_try=self._mark))
                     break
                 self._done.add("cleared", name)
             self._name, self._marked = name, False
-            self._work_ahead()
 
     def _next_name(self) -> str | None:
-        with self._quietly():
-            self._deck.look_on()
+        self._deck.look_on()
         return self._done.next_of(self._deck.met(), self._deck.new())
 
-    def _quietly(self) -> AbstractContextManager[None]:
-        """A bar that a click opened would have no cell to show in."""
-        return without_bars(lambda: None) if self._displayed else nullcontext()
-
-    def _script(self, name: str) -> Script | None:
-        job = Job(self._deck.script, (name,))
-        if job not in self._ahead.answers or isinstance(self._ahead.answers[job], Exception):
-            self._ahead.want([])
-            with self._quietly():
-                self._ahead.answers[job] = self._deck.script(name)
-        script: Script | None = self._ahead.answers[job]
-        return script
-
     def _work_ahead(self) -> None:
-        """Make the next puzzle while this one is thought about."""
-        if self._displayed and not self._closed:
-            missed = self._done.those("missed", self._deck.met())
-            names = [*islice(self._deck.new(), 2), *missed[:2]]
-            scripts = [Job(self._deck.script, (name,)) for name in names]
-            self._ahead.want([*scripts, *self._deck.jobs()])
-            self._ahead.start()
+        """Make the next puzzles while this one is thought about."""
+        missed = self._done.those("missed", self._deck.met())
+        for name in (*islice(self._deck.new(), 2), *missed[:2]):
+            self._background.ask(self._deck.script, name, later=True)
+        for decision in self._deck.coming:
+            self._background.ask(judge_move, *decision, later=True)
 
     def _mark(self, right: bool) -> None:
         """Only the first try counts, and it is kept at once, so that a restart cannot undo it."""
@@ -215,7 +187,8 @@ class Drill(Solving):
 
     def _make_scene(self) -> Scene:
         if self._name:
-            self._lay_out(self._frame)
+            self._lay_out(self._toolbar.frame)
+            self._work_ahead()
             return super()._make_scene()
         said = [self._done.trouble, *(notice.text for notice in self._notices)]
         self._ending.value = "<br>".join([self._title_html(), *map(text_html, filter(None, said))])

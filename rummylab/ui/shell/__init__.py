@@ -1,11 +1,11 @@
 """What every widget is built on: its still picture, keys, errors, lock and closing."""
 
-from rummylab.ui.shell.background import Background, Job
-from rummylab.ui.shell.controls import Action, ButtonRow, Controls, offer, styled, switch
+from rummylab.ui.shell.background import Background
+from rummylab.ui.shell.controls import Action, Controls, offer, styled, switch
 from rummylab.ui.shell.painter import Gesture, Painter, Scene, script, style
 from rummylab.ui.shell.widget import LOCK, Notice, Shell
 
 __all__ = [
-    "LOCK", "Action", "Background", "ButtonRow", "Controls", "Gesture", "Job", "Notice", "Painter",
-    "Scene", "Shell", "offer", "script", "style", "styled", "switch",
+    "LOCK", "Action", "Background", "Controls", "Gesture", "Notice", "Painter", "Scene", "Shell",
+    "offer", "script", "style", "styled", "switch",
 ]  # fmt: skip

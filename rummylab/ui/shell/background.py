@@ -53,6 +53,14 @@ class Background:
             return cast(T, answer)
         return None
 
+    def now(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """The answer at once. Unless it was worked out ahead, all other work stops for it."""
+        job = Job(work, arguments)
+        if job not in self.answers or isinstance(self.answers[job], Exception):
+            self.want([])
+            self.answers[job] = work(*arguments)
+        return cast(T, self.answers[job])
+
     def drawn(self) -> bool:
         """Drop any work that this drawing did not ask for. Says whether any is left."""
         self.want(job for _, job in sorted(self._asked, key=lambda asked: asked[0]))

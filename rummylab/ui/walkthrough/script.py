@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import inspect
 import tomllib
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from rummylab.engine.match import Record
@@ -14,7 +13,7 @@ from rummylab.engine.moves import DRAW, PASS, Move, read_move
 from rummylab.engine.referee import judge
 from rummylab.engine.seats import read_seat
 from rummylab.engine.view import View
-from rummylab.errors import IllegalMove, RummyError, did_you_mean
+from rummylab.errors import IllegalMove, RummyError, blaming, did_you_mean
 from rummylab.game import Game, position
 from rummylab.melds.groups import read_groups
 from rummylab.melds.meld import Group
@@ -143,7 +142,7 @@ def read_script(source: object) -> Script:
         raise RummyError("A walkthrough needs steps: a list, each with a task and a right move.")
     rehearsal, steps = _Rehearsal(data), []
     for number, step in enumerate(written, 1):
-        with _naming(f"Step {number}"):
+        with blaming(f"Step {number}:"):
             steps.append(rehearsal.step(step))
     title = _words(data, "title", Game.from_record(steps[0].start).rules.title)
     return Script(title, tuple(steps))
@@ -165,11 +164,11 @@ class _Rehearsal:
         if not task or not rights:
             raise RummyError("A step needs a task, and its right move, such as 'discard Ks'.")
         if "position" in step:
-            with _naming("position"):
+            with blaming("position:"):
                 self._set_up(step["position"])
         elif not hasattr(self, "game"):
             raise RummyError("The first step needs a position.")
-        with _naming("before"):
+        with blaming("before:"):
             earlier = self._others_play(_listed(step, "before"))
         start, view = self.game.record, self.game.view(self.seat)
         if view.decider != self.seat:
@@ -177,7 +176,7 @@ class _Rehearsal:
                 f"The reader has no move to make here ({view.waiting_for}). "
                 "Give the step a position, or the other seats' moves in before."
             )
-        with _naming("right"):
+        with blaming("right:"):
             right = (exactly(view, rights[0]), *(loosely(view, other) for other in rights[1:]))
             if refusal := next((each.refusal for each in right if each.refusal), None):
                 raise refusal
@@ -186,7 +185,7 @@ class _Rehearsal:
             raise RummyError("wrong gives each move its feedback: {'draw': 'Look again.'}.")
         tries = []
         for move in wrong:
-            with _naming(f"wrong {str(move)!r}"):
+            with blaming(f"wrong {str(move)!r}:"):
                 tries.append(tried := loosely(view, move, _words(wrong, move)))
                 plain = not tried.refusal and not tried.any_cards
                 if plain and any(each.matches(view, tried.move) for each in right):
@@ -194,7 +193,7 @@ class _Rehearsal:
         carries_on = "position" not in step and not earlier and not self.hand_ended
         hands = len(self.game.results)
         self.game.play(right[0].move)
-        with _naming("after"):
+        with blaming("after:"):
             will_draw = view.turn if view.decision == "offer" and right[0].move == PASS else None
             ended = len(self.game.results) > hands
             replies = self._others_play(_listed(step, "after"), will_draw, ended)
@@ -251,7 +250,7 @@ class _Rehearsal:
                 move = _UNSCRIPTED.get(view.decision, "pass")
             else:
                 break
-            with _naming(f"{view.players[view.seat]}: {move}"):
+            with blaming(f"{view.players[view.seat]}: {move}:"):
                 made.append((view.seat, judge(view, as_meant(view, move))))
                 game.play(made[-1][1])
         for seat, line in script:
@@ -267,14 +266,6 @@ class _Rehearsal:
                 return seat, line.removeprefix(f"{name}:").strip()
         example = f"{next(iter(others))}: discard Ks"
         raise RummyError(f"Start with another player's name, as in {example!r}, not {line!r:.60}.")
-
-
-@contextmanager
-def _naming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except RummyError as error:
-        raise RummyError(f"{place}: {error}") from None
 
 
 def _read_toml(source: object) -> dict[str, Any]:
