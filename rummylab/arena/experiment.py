@@ -9,14 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rummylab.arena.simulation import (
-    MOST_MATCHES,
-    Bots,
-    Played,
-    faultless,
-    first_fixture,
-    play_each,
-)
+from rummylab.arena.simulation import MOST_MATCHES, Bots, faultless, first_fixture, play_all
 from rummylab.engine.match import HandRecord, Record
 from rummylab.engine.scoring import DEALT_AGAIN, Result
 from rummylab.engine.seats import read_seed
@@ -67,12 +60,9 @@ def experiment(
     firsts = [first_fixture(rules, bots, seed) for rules in rule_sets]
     count = whole_number(matches, "matches", 2, MOST_MATCHES)
     fixtures = (first._replace(number=n) for n in range(1, count + 1) for first in firsts)
-    tallies: list[NDArray[np.float64]] = []
-
-    def keep(played: Played) -> None:
-        tallies.extend(map(tally, faultless([played])))
-
-    play_each(fixtures, 2 * count, jobs, "Experiment", keep)
+    tallies = play_all(
+        fixtures, 2 * count, jobs, "Experiment", summary=lambda match: tally(*faultless([match]))
+    )
     pairs = len(tallies) // 2
     if not pairs:
         raise RummyError("The experiment was stopped before any deal was played both ways.")

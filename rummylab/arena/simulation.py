@@ -7,8 +7,8 @@ import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from itertools import islice
-from typing import NamedTuple, TypeAlias
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeAlias
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 
@@ -241,58 +241,42 @@ def play_all(
     jobs: int | None,
     label: str,
     playing: Playing | None = None,
-) -> list[Played]:
-    """The `count` matches in order, unless the first few show that they would not fit in memory."""
-    played: list[Played] = []
+    summary: Callable[[Played], Any] | None = None,
+) -> list[Any]:
+    """The `count` matches in order, or only a `summary` of each. An interrupt ends it early.
 
-    def keep(match: Played) -> None:
-        played.append(match)
-        if len(played) == FIRST_MATCHES:
-            each = bytes_of(record for record, _ in played) // len(played)
-            must_fit(each * (count - len(played)), f"{count:,} matches")
+    The first few show whether the rest would fit in memory.
+    """
+    workers, waiting, kept = _workers(jobs, here=bool(playing)), iter(fixtures), []
+    size = 1 if workers == 1 else max(1, min(BATCH, count // (4 * workers)))
+    tasks = (delayed(_play_batch)(list(islice(waiting, size))) for _ in range(0, count, size))
+    try:
+        parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1)
+        batches = playing(waiting, workers) if playing else parallel(tasks)
+        with progress(count, label, unit="matches") as advance, closing(batches):
+            for match in chain.from_iterable(batches):
+                kept.append(summary(match) if summary else match)
+                if len(kept) == FIRST_MATCHES and not summary:
+                    each = bytes_of(record for record, _ in kept) // FIRST_MATCHES
+                    must_fit(each * (count - FIRST_MATCHES), f"{count:,} matches")
+                advance(1)
+    except KeyboardInterrupt:
+        finished = f"the {len(kept):,} of {count:,} matches that finished"
+        warnings.warn(f"Interrupted: keeping {finished}.", stacklevel=3)
+    return kept
 
-    play_each(fixtures, count, jobs, label, keep, stacklevel=4, playing=playing)
-    return played
 
-
-def play_each(
-    fixtures: Iterable[Fixture],
-    count: int,
-    jobs: int | None,
-    label: str,
-    keep: Callable[[Played], None],
-    stacklevel: int = 3,
-    playing: Playing | None = None,
-) -> None:
-    """Hand the `count` matches to `keep`, in order. An interrupt ends it, with a warning."""
+def _workers(jobs: int | None, here: bool) -> int:
+    """How many to start. Under Dask joblib counts the cluster's, unless they must run `here`."""
     if jobs is not None:
         # Each worker is a Python of its own, and many to a core would only fill the memory.
         jobs = min(whole_number(jobs, "jobs", -64), 4 * cpu_count())
         if not jobs:
             raise RummyError("jobs is a number of workers, or -1 for one on each core, but not 0.")
     workers = effective_n_jobs(jobs)
-    if playing:  # its processes are this machine's, and under Dask joblib counts the cluster's
+    if here:
         workers = jobs if jobs and jobs > 0 else min(workers, cpu_count() + 1 + (jobs or -1))
-    workers, waiting = workers_that_fit(workers), iter(fixtures)
-    size = 1 if workers == 1 else max(1, min(BATCH, count // (4 * workers)))
-    tasks = (delayed(_play_batch)(list(islice(waiting, size))) for _ in range(0, count, size))
-    done = 0
-    try:
-        if playing:
-            batches = playing(waiting, workers)
-        else:
-            batches = Parallel(n_jobs=workers, return_as="generator", batch_size=1)(tasks)
-        with progress(count, label, unit="matches") as advance, closing(batches):
-            for batch in batches:
-                for match in batch:
-                    keep(match)
-                    done += 1
-                advance(len(batch))
-    except KeyboardInterrupt:
-        warnings.warn(
-            f"Interrupted: keeping the {done:,} of {count:,} matches that finished.",
-            stacklevel=stacklevel,
-        )
+    return workers_that_fit(workers)
 
 
 def bytes_of(records: Iterable[Record]) -> int:

@@ -14,14 +14,7 @@ import pandas as pd
 
 from rummylab.arena.apart.matches import play_apart
 from rummylab.arena.apart.worker import MEGABYTES, read_seconds
-from rummylab.arena.simulation import (
-    MOST_MATCHES,
-    Bots,
-    Fixture,
-    Played,
-    play_all,
-    read_bots,
-)
+from rummylab.arena.simulation import MOST_MATCHES, Bots, Fixture, Played, play_all, read_bots
 from rummylab.bots.lineup import numbered
 from rummylab.engine.match import Record
 from rummylab.engine.seats import read_players, read_seed
