@@ -139,6 +139,21 @@ def test_a_followed_match_fits_with_its_pack_and_its_advice(notebook, match):
     assert out_of_reach(player, f"{advice}, .rl-tools button") == []
 
 
+@pytest.mark.parametrize("match", ["'gin', 2, 8", "'ten-step', 4, 12"])
+def test_the_editor_shows_whole_names_and_its_whole_prompt(notebook, match):
+    notebook.resize(*LAPTOP)
+    player = show_table(notebook, f"followed({match})")
+    player.press("position")
+    for size in (LAPTOP, PHONE):
+        notebook.resize(*size)
+        player.come_to_rest()
+        assert player.frame.evaluate(CUT_OFF, ".rl-name") == []
+        prompt, buttons = (
+            player.frame.locator(part).bounding_box() for part in (".rl-prompt", ".rl-actions")
+        )
+        assert prompt["y"] + prompt["height"] <= buttons["y"]
+
+
 @pytest.mark.parametrize("board", ["rl.play(largest())", "followed('ten-step', 6, 36)"])
 def test_a_large_table_fits_beside_the_file_browser_too(notebook, board):
     notebook.resize(*LAPTOP)

@@ -145,7 +145,7 @@ class Editor(ABC):
         slot = self.slot
         filled = next((name for name in (slot, *reversed(self.slots)) if self.cards[name]), None)
         if filled:
-            actions = [*actions, Action("unpick", "Take one back", self.cards[filled].pop, "z")]
+            actions = [*actions, Action("unpick", "Take back", self.cards[filled].pop, "z")]
         shown = [slot] if ":" in slot else dict.fromkeys([slot, "hand", "discards", "joker"])
         picked = [card for name in shown for card in self.cards[name]]
         pack = Pack(self._left(slot), picked, several=True, example=example)

@@ -179,7 +179,7 @@ class Telling(Entry):
             sentence += f" So far {many}: {labels(picked)}." if picked else ""
             actions = [
                 Action("done", "Done", self._done, "", True, any_yet and len(picked) >= size),
-                Action("unpick", "Take one back", self._unpick, "z", enabled=any_yet),
+                Action("unpick", "Take back", self._unpick, "z", enabled=any_yet),
             ]
         elif verb == "knock":
             actions = [Action("face-down", "It was face down", lambda: choice.line)]
