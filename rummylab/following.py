@@ -8,12 +8,9 @@ from typing import Any
 
 from rummylab.cards import Card, Cards, CardsLike, read_card, read_cards
 from rummylab.display import display_of
+from rummylab.engine import Match, Move, Record, View, read_seat
 from rummylab.engine.hidden.imagining import cards_left_out
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import Move
-from rummylab.engine.seats import read_seat
 from rummylab.engine.set_up import BySeat
-from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError, is_blank, whole_number
 from rummylab.game import BaseGame
 from rummylab.melds.groups import Verdict

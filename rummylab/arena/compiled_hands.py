@@ -4,8 +4,6 @@ Only each hand's steps and score are kept. The referee makes the events from tho
 somebody first looks at them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -14,10 +12,9 @@ import numpy as np
 
 from rummylab.bots.lineup import Bot, has_twin, style_of
 from rummylab.cards import Card
-from rummylab.engine.match import HandRecord, LazyHands, Match, Record
-from rummylab.engine.moves import Move
-from rummylab.engine.referee import judge
-from rummylab.engine.scoring import Line, Result
+from rummylab.engine import HandRecord, Match, Move, Record, Result, judge
+from rummylab.engine.match import LazyHands
+from rummylab.engine.scoring import Line
 from rummylab.playouts.packing import can_play
 from rummylab.playouts.runner import play_dealt
 from rummylab.playouts.state import DOWN, ENDING, ENDINGS, NOBODY, TURNS, WINNER, Step

@@ -10,9 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rummylab.arena.simulation import MOST_MATCHES, Bots, faultless, first_fixture, play_all
-from rummylab.engine.match import HandRecord, Record
-from rummylab.engine.scoring import DEALT_AGAIN, Result
-from rummylab.engine.seats import read_seed
+from rummylab.engine import DEALT_AGAIN, HandRecord, Record, Result, read_seed
 from rummylab.errors import RummyError, whole_number
 from rummylab.intervals import mean_difference
 from rummylab.rules import Rules

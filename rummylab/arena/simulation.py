@@ -1,7 +1,5 @@
 """Bots playing each other, on one core or many, with every move kept."""
 
-from __future__ import annotations
-
 import random
 import threading
 import warnings
@@ -15,9 +13,7 @@ from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 from rummylab.arena.compiled_hands import CompiledHands
 from rummylab.bots import Bot
 from rummylab.bots.lineup import BOTS, bot_names, bot_of, played_by
-from rummylab.engine.match import Match, Record
-from rummylab.engine.scoring import DEALT_AGAIN
-from rummylab.engine.seats import read_players, read_seed
+from rummylab.engine import DEALT_AGAIN, Match, Record, read_players, read_seed
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game
 from rummylab.long_work.memory import must_fit, workers_that_fit

@@ -16,9 +16,7 @@ from rummylab.arena.apart.matches import play_apart
 from rummylab.arena.apart.worker import MEGABYTES, read_seconds
 from rummylab.arena.simulation import MOST_MATCHES, Bots, Fixture, Played, play_all, read_bots
 from rummylab.bots.lineup import numbered
-from rummylab.engine.match import Record
-from rummylab.engine.seats import read_players, read_seed
-from rummylab.engine.standings import lowest_total_wins
+from rummylab.engine import Record, lowest_total_wins, read_players, read_seed
 from rummylab.errors import RummyError, whole_number
 from rummylab.formulas.frames import TextFrame
 from rummylab.game import Game

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
-from rummylab.engine.match import HandRecord, Record
+from rummylab.engine import HandRecord, Record
 from rummylab.errors import RummyError
 from rummylab.records import files
 from rummylab.records.jsonl.reading import LogReader

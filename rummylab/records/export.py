@@ -1,7 +1,5 @@
 """A log's DataFrames as CSV, Excel or Parquet files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from contextlib import ExitStack

@@ -1,7 +1,5 @@
 """A user's files: naming one, reading it, and replacing it so that nothing is lost."""
 
-from __future__ import annotations
-
 import filecmp
 import os
 import secrets

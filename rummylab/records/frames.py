@@ -1,7 +1,5 @@
 """A log's three DataFrames. docs/formats.md describes every column."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -10,11 +8,8 @@ from typing import Any
 import pandas as pd
 
 from rummylab.cards import RANKS, Card, Cards
-from rummylab.engine.match import HandRecord, Record
-from rummylab.engine.moves import Move
+from rummylab.engine import HandRecord, Move, Record, Result, Standings, lowest_total_wins
 from rummylab.engine.position import left_of
-from rummylab.engine.scoring import Result
-from rummylab.engine.standings import Standings, lowest_total_wins
 from rummylab.formulas.frames import keeping_text
 from rummylab.melds.laying import lay_offs
 from rummylab.optimiser import MAX_CARDS, arrange, least_score

@@ -4,8 +4,6 @@ Adding a whole line at a time needs no lock, so two kernels can share a file, an
 line costs only that line.
 """
 
-from __future__ import annotations
-
 import os
 from codecs import BOM_UTF8
 from pathlib import Path

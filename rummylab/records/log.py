@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rummylab.engine.match import Record
-from rummylab.engine.seats import read_seat
+from rummylab.engine import Record, read_seat
 from rummylab.errors import RummyError, counted, one_or_many, whole_number
 from rummylab.records.files import PathLike, path_of, read_errors
 from rummylab.records.jsonl.reading import LogReader, files_named, open_log

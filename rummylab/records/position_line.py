@@ -4,8 +4,6 @@ A line gives the latest moment that a position can hold, which is before or just
 then any moves since. The referee plays those again, so no line has to spell out a turn's duties.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -16,18 +14,15 @@ from typing import Any, get_args
 from urllib.parse import quote, unquote
 
 from rummylab.cards import RANKS, Cards, besides, read_card, read_cards
+from rummylab.engine import Match, Move, Phase, Position, View, read_move, read_players, read_seat
 from rummylab.engine.hand import Hand
 from rummylab.engine.hidden.imagining import imagine
 from rummylab.engine.hidden.inference import CardTracker, known_cards
-from rummylab.engine.match import Match
 from rummylab.engine.melding import table_value
-from rummylab.engine.moves import Move, read_move
 from rummylab.engine.past import Past
-from rummylab.engine.position import Phase, Position, left_of
+from rummylab.engine.position import left_of
 from rummylab.engine.scoring import cut_line
-from rummylab.engine.seats import read_players, read_seat
 from rummylab.engine.set_up import Spare, buys_of
-from rummylab.engine.view import View
 from rummylab.engine.ways_to_win.show import Leaving, score_leaving
 from rummylab.errors import RummyError
 from rummylab.melds.groups import read_groups

@@ -1,12 +1,10 @@
 """Matches that a log holds more than once, as when a file was copied and then played on."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from rummylab.engine.match import Record
+from rummylab.engine import Record
 
 
 class Repeat(NamedTuple):

@@ -1,7 +1,5 @@
 """The files that come with rummylab: where the lessons are, and the simulated samples."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any, Literal
 

@@ -1,7 +1,5 @@
 """From the bytes of a user's file to its text."""
 
-from __future__ import annotations
-
 import re
 
 from rummylab.errors import RummyError

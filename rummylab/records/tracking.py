@@ -4,14 +4,12 @@ A replay before the referee gives the same, and the tests hold the two together.
 times as long, which a frame of a million moves cannot afford.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 
 from rummylab.cards import CARDS, Card
-from rummylab.engine.events import Event, Transfer
-from rummylab.engine.match import HandRecord, Match, Record
+from rummylab.engine import Event, HandRecord, Match, Record
+from rummylab.engine.events import Transfer
 from rummylab.optimiser import in_order
 
 _TEXT = tuple(map(str, CARDS))

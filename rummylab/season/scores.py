@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from rummylab.engine.scoring import DEALT_AGAIN
+from rummylab.engine import DEALT_AGAIN
 from rummylab.errors import RummyError, did_you_mean
 from rummylab.records.dtypes import TEXT
 from rummylab.records.log import Log, warn_of_repeats

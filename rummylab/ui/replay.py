@@ -10,8 +10,8 @@ import ipywidgets
 
 from rummylab.analysis.review import records_of, seats_of
 from rummylab.analysis.review.verdicts import SOUND
+from rummylab.engine import Record
 from rummylab.engine.hidden.imagining import cards_left_out
-from rummylab.engine.match import Record
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game, game_at
 from rummylab.records.log import Log, only_known

@@ -1,7 +1,5 @@
 """A report card whose habits open their examples on the board, and their own drills."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

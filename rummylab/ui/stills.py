@@ -4,8 +4,6 @@ A cell's output holds the picture from when the cell ran, and cannot be changed 
 live widget again. So the kernel leaves later pictures here, and `reopening` puts them in.
 """
 
-from __future__ import annotations
-
 import os
 import time
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A file that defines `bot(view)`, as a bot. It is run only where it is first asked to move."""
 
-from __future__ import annotations
-
 import sys
 import zlib
 from dataclasses import dataclass, field
@@ -11,8 +9,7 @@ from traceback import extract_tb
 from types import ModuleType
 
 from rummylab.bots.lineup import Bot, bot_of
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """A folder of handed-in bots, each tried in a process of its own."""
 
-from __future__ import annotations
-
 import warnings
 from pathlib import Path
 

@@ -16,8 +16,7 @@ from rummylab.arena.apart.worker import Failed, Worker, packed
 from rummylab.arena.simulation import Fixture, Forfeit, Played, play_match
 from rummylab.bots import Bot
 from rummylab.bots.lineup import BOTS
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 from rummylab.errors import RummyError
 
 #: A bot that is stopped in so many matches running forfeits the rest, and is not waited for again.

@@ -1,15 +1,12 @@
 """A bot's side of a match. The referee is in another process, and sends only the bot's views."""
 
-from __future__ import annotations
-
 import pickle
 import random
 from collections.abc import Callable
 from typing import Any
 
 from rummylab.arena.apart.bot_file import BotFile
-from rummylab.engine.moves import Move, read_move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View, read_move
 
 _bot: Callable[[View], object]  # each process has one
 

@@ -1,14 +1,12 @@
 """What each kind of line in a log holds. docs/formats.md gives the meaning of every key."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
-from rummylab.engine.position import Phase
+from rummylab.engine import Phase
 from rummylab.errors import RummyError
 
 FORMAT = 3

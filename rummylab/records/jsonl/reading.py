@@ -3,8 +3,6 @@
 The referee judges each move as it did in play, so a log that opens holds only legal games.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,12 +12,7 @@ from stat import S_ISREG
 from typing import Any, BinaryIO
 
 from rummylab.cards import Card, Cards, read_card
-from rummylab.engine import scoring
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import read_move
-from rummylab.engine.position import Position
-from rummylab.engine.seats import read_players
-from rummylab.engine.standings import Standings
+from rummylab.engine import Match, Position, Record, Standings, read_move, read_players, scoring
 from rummylab.errors import RummyError, one_or_many, whole_number
 from rummylab.melds.groups import read_group
 from rummylab.melds.laying import ways_to_lay

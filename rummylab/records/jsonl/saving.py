@@ -16,7 +16,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from rummylab.engine.match import Record
+from rummylab.engine import Record
 from rummylab.errors import RummyError
 from rummylab.records.files import check_place, keep_beside, only_adds, read_errors, replacing
 from rummylab.records.jsonl.reading import MOST_BYTES, LogReader, open_log

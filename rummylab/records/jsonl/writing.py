@@ -1,16 +1,10 @@
 """Matches as the lines of a saved game."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from rummylab.cards import Cards
-from rummylab.engine.events import Event
-from rummylab.engine.match import HandRecord, Record
-from rummylab.engine.position import Position
-from rummylab.engine.scoring import Result
-from rummylab.engine.standings import Standings
+from rummylab.engine import Event, HandRecord, Position, Record, Result, Standings
 from rummylab.errors import RummyError
 from rummylab.records.jsonl.lines import (
     FORMAT,

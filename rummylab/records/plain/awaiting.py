@@ -1,16 +1,13 @@
 """What a followed match waits for: in a sentence, and as the lines that could come next."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from rummylab.cards import CARDS, Card
+from rummylab.engine import PASS, Match
 from rummylab.engine.hidden.followed import Incomplete
-from rummylab.engine.match import Match
 from rummylab.engine.melding import may_lay_off, melds_freely
-from rummylab.engine.moves import PASS
 from rummylab.engine.referee import ANSWERS
 from rummylab.errors import IllegalMove, RummyError
 from rummylab.records.plain.entering import PASSABLE, as_meant, enter, hand_of

@@ -1,14 +1,12 @@
 """Correcting a line. A card that was misread is changed wherever its hand went on to use it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from contextlib import suppress
 from functools import partial
 
 from rummylab.cards import Card, Cards, read_card
-from rummylab.engine.match import Match
+from rummylab.engine import Match
 from rummylab.errors import CardError, RummyError
 from rummylab.records.plain.entering import hand_of
 from rummylab.records.plain.entries import Deal, Entry

@@ -1,17 +1,13 @@
 """Playing entries in a followed match. Only `enter` leaves the match whole when it refuses."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from contextlib import suppress
 from itertools import islice, product
 
 from rummylab.cards import Card, Cards, labels, read_card, read_cards
-from rummylab.engine.events import Event
+from rummylab.engine import PASS, Event, Match, Move, read_move
 from rummylab.engine.hidden.followed import TELLING, FollowedHand, Incomplete, OutOfTurn
-from rummylab.engine.match import Match
-from rummylab.engine.moves import PASS, Move, read_move
 from rummylab.engine.position import UNSEEN
 from rummylab.engine.referee import ANSWERS, check_in_this_game, stock_is_spent
 from rummylab.errors import IllegalMove, RummyError

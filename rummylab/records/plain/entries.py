@@ -1,17 +1,13 @@
 """What one seat saw of a match, as entries: a deal, or a move. Each is one line of text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
 from rummylab.cards import RANKS, Card, Cards
-from rummylab.engine.events import Event, as_others_see
+from rummylab.engine import PASS, Event, HandRecord, Move, Position, Record
+from rummylab.engine.events import as_others_see
 from rummylab.engine.hidden.followed import TELLING, to_be_counted
-from rummylab.engine.match import HandRecord, Record
-from rummylab.engine.moves import PASS, Move
-from rummylab.engine.position import Position
 from rummylab.errors import RummyError
 from rummylab.melds.meld import Group
 

@@ -1,7 +1,5 @@
 """What is played, by whom and from what standings: a match with no deal yet, and its lines."""
 
-from __future__ import annotations
-
 import ast
 import csv
 import re
@@ -11,10 +9,8 @@ from itertools import product
 from typing import Any
 
 from rummylab.cards import plain
-from rummylab.engine.match import Match, Record
-from rummylab.engine.seats import read_players, read_seat
+from rummylab.engine import Match, Record, Standings, read_players, read_seat
 from rummylab.engine.set_up import BySeat, standings_from
-from rummylab.engine.standings import Standings
 from rummylab.errors import RulesError, RummyError, is_blank
 from rummylab.records.plain.entries import as_written
 from rummylab.rules import Rules

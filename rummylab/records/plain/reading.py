@@ -4,8 +4,6 @@ line    = clause, {separator, clause}, [comment]
 clause  = [marks], [player], {auxiliary}, verb, rest
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,9 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rummylab.cards import Card, read_card, read_cards, read_rank, words
-from rummylab.engine.match import Match
+from rummylab.engine import Match, read_seat
 from rummylab.engine.moves import EXAMPLES
-from rummylab.engine.seats import read_seat
 from rummylab.errors import CardError, IllegalMove, RummyError, blaming, did_you_mean, is_blank
 from rummylab.melds.groups import read_groups, readings
 from rummylab.optimiser import arrange

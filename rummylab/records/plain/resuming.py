@@ -1,12 +1,10 @@
 """Going on with the followed match in a file, if it is the one that was asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rummylab.engine.match import Match, Record
+from rummylab.engine import Match, Record
 from rummylab.errors import RummyError
 from rummylab.optimiser import in_order
 from rummylab.records.plain.entries import Deal, Entry, entries_of

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from rummylab.engine import HandRecord, Match, Record
 from rummylab.engine.hidden.followed import OutOfTurn
-from rummylab.engine.match import HandRecord, Match, Record
 from rummylab.errors import IllegalMove, RummyError, blaming
 from rummylab.records.plain.awaiting import prompt
 from rummylab.records.plain.entering import as_meant, enter, in_short

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from rummylab.cards import ACE, Card, read_card
-from rummylab.engine.scoring import Result, Score, cut_line
-from rummylab.engine.standings import Standings
+from rummylab.engine import Result, Standings
+from rummylab.engine.scoring import Score, cut_line
 from rummylab.engine.ways_to_win import go_out, knock, show
 from rummylab.errors import CardError, RummyError
 from rummylab.optimiser import capped

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from rummylab.engine.seats import read_players
-from rummylab.engine.standings import Standings
+from rummylab.engine import Standings, read_players
 from rummylab.errors import RummyError, whole_number
 from rummylab.formulas.frames import keeping_text
 from rummylab.records.files import PathLike

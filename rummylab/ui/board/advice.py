@@ -1,7 +1,5 @@
 """The hint, the analysis and the review. They get only views, so betray no hidden card."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rummylab.analysis.coach import Why
@@ -10,9 +8,8 @@ from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.review.verdicts import FAULTS, Judgement, judge_move
 from rummylab.bots import Bot, advise
+from rummylab.engine import Move, View, read_move
 from rummylab.engine.hidden.imagining import cards_left_out
-from rummylab.engine.moves import Move, read_move
-from rummylab.engine.view import View
 from rummylab.ui.board import advice_scene
 from rummylab.ui.board.advice_scene import verdict_words
 from rummylab.ui.board.line import Ply, SeenHand

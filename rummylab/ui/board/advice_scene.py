@@ -1,7 +1,5 @@
 """Figures, verdicts and a reason's marks, as words and as the JSON that the browser paints."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from math import isfinite
 
@@ -12,9 +10,8 @@ from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.play_out import Playouts, row_of, stakes_in
 from rummylab.analysis.review.verdicts import FAULTS, Judgement
 from rummylab.bots import Bot
+from rummylab.engine import Move, View
 from rummylab.engine.hidden.imagining import unknowns
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
 from rummylab.errors import counted
 from rummylab.optimiser import as_grouped
 from rummylab.ui.board.hand_scene import card_scene

@@ -1,7 +1,5 @@
 """Setting cards out by clicking: the base of the deal's editor and the position's."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The painter of a table or a hand, and the base of the widgets that are built round one."""
 
-from __future__ import annotations
-
 import json
 from abc import abstractmethod
 from collections.abc import Callable

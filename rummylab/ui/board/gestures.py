@@ -12,10 +12,9 @@ from itertools import combinations, islice
 from typing import NamedTuple, TypeAlias
 
 from rummylab.cards import RANK_NAMES, Card, Cards, labels, rank_label, without
+from rummylab.engine import CALL, DRAW, DROP, PASS, Move, View
 from rummylab.engine.melding import after, melds_freely, must_open
-from rummylab.engine.moves import CALL, DRAW, DROP, PASS, Move
 from rummylab.engine.options import best_lay_down, endings, legal
-from rummylab.engine.view import View
 from rummylab.errors import IllegalMove
 from rummylab.melds.groups import readings
 from rummylab.melds.laying import LayOff, fits, lay_offs, meet_contract, ways_to_lay

@@ -1,7 +1,5 @@
 """Cards, melds and a player's own hand, as the JSON that the browser paints."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 

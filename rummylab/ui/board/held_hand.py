@@ -1,18 +1,15 @@
 """A hand as its player holds it: the order, the groups and the selection."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, Literal
 
 from rummylab.cards import Card, Cards, without
+from rummylab.engine import Move, View
 from rummylab.engine.ending_a_turn import opening_moves
 from rummylab.engine.melding import must_open
-from rummylab.engine.moves import Move
 from rummylab.engine.options import best_lay_down, endings, first_legal
-from rummylab.engine.view import View
 from rummylab.engine.ways_to_win.knock import against_gin
 from rummylab.melds.groups import readings
 from rummylab.melds.meld import Group, Meld

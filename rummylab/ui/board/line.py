@@ -7,10 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from rummylab.analysis.review.verdicts import decisions
-from rummylab.engine.events import Event
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Event, Match, Move, Record, View
 from rummylab.game import BaseGame
 
 if TYPE_CHECKING:

@@ -10,10 +10,7 @@ from typing import TYPE_CHECKING
 
 from rummylab.bots import Bot, expert, lineup, simple
 from rummylab.bots.lineup import BOTS
-from rummylab.engine.match import Record
-from rummylab.engine.moves import DRAW, PASS, Move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
+from rummylab.engine import DRAW, PASS, Move, Record, View, judge
 from rummylab.game import Game
 from rummylab.records.log import Log
 from rummylab.ui.board.held_hand import HeldHand

@@ -1,16 +1,13 @@
 """The editor of any position in which you are to move."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
 from rummylab.cards import labels
+from rummylab.engine import Phase, View
 from rummylab.engine.hidden.inference import known_cards
-from rummylab.engine.position import Phase
-from rummylab.engine.view import View
 from rummylab.errors import CardError, RummyError
 from rummylab.following import follow
 from rummylab.game import Game, position

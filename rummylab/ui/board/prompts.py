@@ -7,10 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from rummylab.cards import CARDS, Card, Cards, labels, read_cards
+from rummylab.engine import CALL, DRAW, DROP, PASS, REJOIN, Move, View
 from rummylab.engine.melding import may_lay_off, melds_freely, must_open
-from rummylab.engine.moves import CALL, DRAW, DROP, PASS, REJOIN, Move
 from rummylab.engine.options import endings, legal
-from rummylab.engine.view import View
 from rummylab.errors import CardError, IllegalMove, counted
 from rummylab.melds.groups import readings
 from rummylab.melds.laying import lay_offs

@@ -1,15 +1,11 @@
 """The end of a hand and the score sheet, as the JSON that the browser paints."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 
 from rummylab.cards import Card
-from rummylab.engine.match import HandRecord, Record
+from rummylab.engine import HandRecord, Move, Record, Standings
 from rummylab.engine.melding import lay_all, table_value
-from rummylab.engine.moves import Move
 from rummylab.engine.scoring import Line
-from rummylab.engine.standings import Standings
 from rummylab.errors import counted
 from rummylab.melds.laying import swap, ways_to_lay
 from rummylab.melds.meld import Meld

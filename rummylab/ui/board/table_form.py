@@ -1,7 +1,5 @@
 """The form that says which game is followed or set up, between whom, and at what score."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

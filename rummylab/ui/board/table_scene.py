@@ -1,14 +1,11 @@
 """A view as the JSON that the browser paints. It is given no hidden card, so it can leak none."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rummylab.cards import RANK_NAMES, Card, rank_label
-from rummylab.engine.events import Event
+from rummylab.engine import Event, View
 from rummylab.engine.melding import must_open
 from rummylab.engine.scoring import Line, cut_line
-from rummylab.engine.view import View
 from rummylab.errors import counted
 from rummylab.rules import Rules
 from rummylab.rules.settings import UNLIMITED

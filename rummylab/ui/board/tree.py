@@ -1,15 +1,10 @@
 """The lines of play on a board, and the place in them that is on show."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from rummylab.bots import Bot
-from rummylab.engine.events import Event
-from rummylab.engine.match import HandRecord, Record
-from rummylab.engine.moves import PASS, Move
-from rummylab.engine.view import View
+from rummylab.engine import PASS, Event, HandRecord, Move, Record, View
 from rummylab.game import Game, game_at
 from rummylab.ui.board.line import Line, Ply, SeenHand
 from rummylab.ui.board.played import PlayedLine, bots_beside, played_by

@@ -1,13 +1,11 @@
 """The place on show in a tree, and the list of moves, as the JSON that the browser paints."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 
 from rummylab.analysis.review.verdicts import Judgement
-from rummylab.engine.events import Event, as_others_see
-from rummylab.engine.match import Match, Record
+from rummylab.engine import Event, Match, Record
+from rummylab.engine.events import as_others_see
 from rummylab.errors import counted
 from rummylab.ui.board.advice_scene import VERDICTS
 from rummylab.ui.board.held_hand import HeldHand

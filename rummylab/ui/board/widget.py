@@ -1,7 +1,5 @@
 """The board: it follows each input, and then says what is asked for next."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 import ipywidgets
 
 from rummylab.cards import CARDS, Cards
-from rummylab.engine.moves import Move
+from rummylab.engine import Move
 from rummylab.errors import IllegalMove, RummyError
 from rummylab.game import Game
 from rummylab.ui.board.advice import Adviser, Reason, can_be_played_out, is_to_choose

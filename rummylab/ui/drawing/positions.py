@@ -5,7 +5,7 @@ from html import escape
 
 from rummylab.analysis.coach.reading import Reading
 from rummylab.cards import Card
-from rummylab.engine.view import View
+from rummylab.engine import View
 from rummylab.errors import counted
 from rummylab.optimiser import arrange, in_order
 from rummylab.ui.drawing.cards import div, fan_html, group_html, row_html

@@ -1,8 +1,7 @@
 """A still picture of what one seat can see."""
 
 from rummylab.cards import rank_label
-from rummylab.engine.scoring import Result
-from rummylab.engine.view import View
+from rummylab.engine import Result, View
 from rummylab.errors import counted
 from rummylab.optimiser import in_order
 from rummylab.ui.drawing.cards import fan_html, group_html, row_html, stock_html

@@ -3,8 +3,6 @@
 A puzzle's name is all that is kept of it, so the same name must always give the same puzzle.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import count
@@ -17,11 +15,8 @@ from rummylab.analysis.review import seats_of
 from rummylab.analysis.review.habits import HABITS, habit_of
 from rummylab.analysis.review.verdicts import COUNTED, FAULTS, decisions, judge_move
 from rummylab.bots import expert
+from rummylab.engine import Move, Record, View, read_seed
 from rummylab.engine.hidden.imagining import cards_left_out
-from rummylab.engine.match import Record
-from rummylab.engine.moves import Move
-from rummylab.engine.seats import read_seed
-from rummylab.engine.view import View
 from rummylab.long_work.progress import progress
 from rummylab.rules import Rules
 from rummylab.rules.sheet import house_changes

@@ -1,7 +1,5 @@
 """What a learner has done in drills, and so what is next. docs/formats.md has the format."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime

@@ -13,7 +13,7 @@ from rummylab.analysis.questions import QUESTIONS, kinds_in, read_kind
 from rummylab.analysis.review import records_of
 from rummylab.analysis.review.kinds import KINDS
 from rummylab.analysis.review.verdicts import judge_move
-from rummylab.engine.seats import read_players
+from rummylab.engine import read_players
 from rummylab.errors import RummyError
 from rummylab.game import Game
 from rummylab.long_work.progress import without_bars

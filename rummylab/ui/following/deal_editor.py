@@ -1,11 +1,9 @@
 """The editor in which the cards of a followed deal are clicked."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any
 
-from rummylab.engine.position import Position
+from rummylab.engine import Position
 from rummylab.following import Followed
 from rummylab.ui.board.editor import Editor, Slot
 from rummylab.ui.board.prompts import Prompt

@@ -1,7 +1,5 @@
 """The file of a board that was given none, so that nothing entered on it is lost."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count

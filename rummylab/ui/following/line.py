@@ -1,7 +1,5 @@
 """A followed match as a line of the tree. Its text has a line for each deal and move, too."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,7 +7,7 @@ from typing import Any
 
 from rummylab.analysis.review import records_of
 from rummylab.cards import Card
-from rummylab.engine.moves import Move
+from rummylab.engine import Move
 from rummylab.errors import RummyError
 from rummylab.following import Followed
 from rummylab.records.plain.heading import read_heading

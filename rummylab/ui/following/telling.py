@@ -1,15 +1,12 @@
 """Entering the next move, whoever makes it: a button or a pile, and then any cards it names."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from rummylab.cards import Card, Cards, labels
-from rummylab.engine.moves import Move, read_move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View, read_move
 from rummylab.errors import IllegalMove, counted
 from rummylab.following import Followed
 from rummylab.melds.groups import readings

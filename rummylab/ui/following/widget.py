@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import ipywidgets
 
 from rummylab.cards import Card
-from rummylab.engine.moves import Move
+from rummylab.engine import Move
 from rummylab.errors import RummyError
 from rummylab.following import Followed
 from rummylab.ui.board.gestures import Question

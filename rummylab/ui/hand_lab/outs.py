@@ -1,7 +1,5 @@
 """A hand's outs and its best discards, as the JSON that the browser paints."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

@@ -11,7 +11,7 @@ import ipywidgets
 
 from rummylab.analysis.discards import ORDERS
 from rummylab.cards import RANKS, Card, Cards, CardsLike, labels, read_card, read_cards, without
-from rummylab.engine.seats import read_seed
+from rummylab.engine import read_seed
 from rummylab.errors import CardError, RulesError, counted, whole_number
 from rummylab.optimiser import (
     Arrangement,

@@ -1,12 +1,10 @@
 """The boxes in which one hand is typed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from rummylab.engine.standings import Standings
+from rummylab.engine import Standings
 from rummylab.records.score_pad import entries
 from rummylab.records.score_pad.entries import Entry, Seat
 from rummylab.rules import Rules

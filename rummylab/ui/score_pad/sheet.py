@@ -1,11 +1,9 @@
 """A score pad's sheet as HTML, with inline styles only so that a saved notebook keeps it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
-from rummylab.engine.scoring import Line, Result
-from rummylab.engine.standings import Standings, lowest_total_wins
+from rummylab.engine import Result, Standings, lowest_total_wins
+from rummylab.engine.scoring import Line
 from rummylab.records.score_pad.pad import Pad, Place
 from rummylab.records.score_pad.sheet import PadHand, PadMatch, rejoins_before
 from rummylab.ui.board.table_scene import house_words, recipe_words

@@ -1,7 +1,5 @@
 """Playouts on a thread of their own, so that no click waits for them."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, TypeVar, cast

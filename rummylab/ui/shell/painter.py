@@ -1,7 +1,5 @@
 """A part of a widget that JavaScript paints, from a scene made in Python."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from pathlib import Path

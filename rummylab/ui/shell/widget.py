@@ -1,7 +1,5 @@
 """The base of every widget. An input changes some state, and then the whole is drawn again."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress

@@ -4,8 +4,6 @@ None of this is part of the game, so it lies in a hidden file beside the log. Lo
 move, and one that is damaged or out of date is passed over.
 """
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 

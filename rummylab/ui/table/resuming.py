@@ -1,10 +1,8 @@
 """Going on with the game in a table's file, if it is the game that was asked for."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
-from rummylab.engine.match import Record
+from rummylab.engine import Record
 from rummylab.errors import RummyError
 from rummylab.game import Game
 from rummylab.records.autosave import Autosave, Report, keep

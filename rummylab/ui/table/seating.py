@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from rummylab.bots import Bot
 from rummylab.bots.lineup import BOTS, OWN_BOT, PERSON, bot_names, bot_of
-from rummylab.engine.seats import read_players, read_seat
+from rummylab.engine import read_players, read_seat
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game
 from rummylab.rules import Rules

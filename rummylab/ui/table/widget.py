@@ -12,9 +12,7 @@ from rummylab.analysis.review.verdicts import judge_move
 from rummylab.bots import Bot
 from rummylab.bots.expert import expert, stand_in
 from rummylab.bots.lineup import BOTS
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Match, Move, Record, View
 from rummylab.errors import RummyError
 from rummylab.game import Game
 from rummylab.records.autosave import Autosave

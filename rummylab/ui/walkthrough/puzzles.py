@@ -9,10 +9,8 @@ from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.questions import right_and_wrong
 from rummylab.analysis.review import records_of
 from rummylab.analysis.review.verdicts import COUNTED, SOUND, Judgement, judge_move
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import Move
+from rummylab.engine import Match, Move, Record, View
 from rummylab.engine.options import endings
-from rummylab.engine.view import View
 from rummylab.errors import RummyError, whole_number
 from rummylab.game import Game, game_at
 from rummylab.records.log import Log, only_known

@@ -1,18 +1,12 @@
 """A walkthrough's data, read and rehearsed, so that a mistake in it shows before a reader comes."""
 
-from __future__ import annotations
-
 import inspect
 import tomllib
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from rummylab.engine.match import Record
+from rummylab.engine import DRAW, PASS, Move, Record, View, judge, read_move, read_seat
 from rummylab.engine.melding import after
-from rummylab.engine.moves import DRAW, PASS, Move, read_move
-from rummylab.engine.referee import judge
-from rummylab.engine.seats import read_seat
-from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError, blaming, did_you_mean
 from rummylab.game import Game, position
 from rummylab.melds.groups import read_groups
