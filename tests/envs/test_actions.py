@@ -1,5 +1,6 @@
 """What each action does, and that the mask agrees with the referee."""
 
+import warnings
 from itertools import combinations
 from random import Random
 
@@ -101,13 +102,15 @@ def test_every_legal_move_has_actions_that_make_it(seed):
     for _ in range(60):
         view = game.view()
         for move in legal_moves(view, rng):
-            actions = rl.envs.action(view, move)
+            with warnings.catch_warnings(record=True, action="always") as warned:
+                actions = rl.envs.action(view, move)
             assert bool(actions) == (view.decision not in ROUTINE)
             if actions:  # the policy's bot refuses an action that is not in the mask
                 made = left_by(game, [rl.envs.bot(lambda *_, n=n: n) for n in actions])
                 meant = left_by(game, [lambda _, move=move: move])
                 chosen = left_to_the_environment(view, judge(view, move))
-                assert made == meant or chosen, (view, move)
+                assert made == meant or (chosen and warned), (view, move)
+                assert chosen or not warned, (view, move)
                 assert made[0] == meant[0] or chosen == "cards", (view, move)
         game.play(rl.bots.simple(view) if rng.random() < 0.7 else rng.choice(view.options()))
         if game.results:
@@ -122,6 +125,27 @@ def test_a_long_meld_is_several_actions_and_a_wrong_show_has_none():
     view = rl.position("indian", phase="play", seed=1).view()
     with pytest.raises(rl.RummyError, match="no action makes it"):
         rl.envs.action(view, f"show {view.hand[0]}")
+
+
+@pytest.mark.parametrize(
+    ("variant", "hand", "move", "nearest"),
+    [
+        ("ten-step", "5c 5d 5h 9c 9d 9h Kc Kd Kh 3s 7s Js", "meld 5c 5d 5h / 9c 9d 9h", "meld"),
+        (
+            "gin",
+            "3c 4c 5c 6c 9d 9h 9s Jh Qh Kh 2d",
+            "knock 2d: 3c 4c 5c/9d 9h 9s/Jh Qh Kh",
+            "knock 2d",
+        ),
+    ],
+)
+def test_actions_that_choose_other_cards_come_with_a_warning(variant, hand, move, nearest):
+    view = rl.position(variant, [hand, None], phase="play").view()
+    with pytest.warns(UserWarning, match="nearest"):
+        assert [ACTIONS[n] for n in rl.envs.action(view, move)] == [nearest]
+    with pytest.raises(rl.RummyError, match="no action makes it"):
+        rl.envs.action(view, move, strict=True)
+    assert rl.envs.action(view, nearest if variant == "gin" else "discard 3s", strict=True)
 
 
 def test_the_actions_numbers_are_fixed():
