@@ -11,7 +11,13 @@ from rummylab.records.samples import sample_path
 
 #: A pattern for each way of saying something, and its Python. They are applied in this order.
 _WORDS = {
-    r"^(knock|if|when|\s)+|\b(cards?|points?|my|the|of|is|it)\b|[\"'`]|\.$": " ",
+    r"\b(knock|i|have|only|on|in|cards?|points?|my|the|of|is|it)\b|[\"'`]|\.$": " ",
+    r"(^|\band|\bor|unless)(\s*\b(if|when|with)\b)+": r"\1",
+    r"\b(if|when|with)\b": "and",
+    r"\bfirst\s+(\d+)\s+turns": r"turn <= \1",
+    # "at least 2 loose" names the thing last.
+    r"((?:at \w+|\w+ than|up to|under|over)?\s*\b\d+(?: or (?:more|less|fewer))?)\s+(loose|dead\w+)"
+    r"(?=\s*(?:$|[,&|)]|and|or|unless))": r" \2 \1",
     r"\bunless\b(.*)": r"and not (\1)",
     r"=?\s*(\d+) or (less|fewer)": r"<= \1",
     r"=?\s*(\d+) or more": r">= \1",

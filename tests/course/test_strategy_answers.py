@@ -54,6 +54,12 @@ def test_a_drop_at_six_seats_is_measured_in_the_chips_that_the_winner_collects()
         ("turn =< 6 & loose => 2", "turn <= 6 and loose >= 2"),
         ("turn is under 7, loose cards at least 2", "turn < 7 and loose >= 2"),
         ("turns ≤ 6 unless loose=1", "turn <= 6 and not ( loose == 1)"),
+        ("I knock on turn 3 if I have 2 or more loose cards", "turn == 3 and loose >= 2"),
+        (
+            "in my first 6 turns, unless I have only 1 loose card",
+            "turn <= 6 and not ( loose == 1 )",
+        ),
+        ("with more than 7 deadwood or at least 3 loose", "deadwood > 7 or loose >= 3"),
         ("turn<=3, OR deadwood>8.5", "turn <= 3 or deadwood > 8.5"),
     ],
 )
