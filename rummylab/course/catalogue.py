@@ -16,6 +16,7 @@ from rummylab.course.choices import written
 from rummylab.course.exercise_widget import Exercise
 from rummylab.course.journal import Journal
 from rummylab.errors import RummyError, did_you_mean
+from rummylab.game import position
 from rummylab.records.samples import bundled
 from rummylab.ui.lesson_folder import cells_of, lesson_in, lessons_folder, tasks_in
 
@@ -94,8 +95,9 @@ def _choices_of(lesson: str) -> dict[str, Exercise]:
 def _walkthroughs_of(lesson: ModuleType) -> dict[str, Any]:
     file = Path(str(lesson.__file__)).with_suffix(".toml")
     found = tomllib.loads(file.read_text("utf-8")) if file.exists() else {}
-    for name, game in getattr(lesson, "LAST_POSITIONS", {}).items():
-        found[name]["steps"][-1]["position"] = game
+    for step in (step for walk in found.values() for step in walk["steps"]):
+        if isinstance(step.get("position"), str):  # only a line can tell of a reshuffle
+            step["position"] = position(step["position"])
     return found
 
 

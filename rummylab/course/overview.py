@@ -95,10 +95,10 @@ class Progress:
         return "\n".join([*rows, self._next_words()])
 
     def _repr_html_(self) -> str:
-        rows = [[*map(cell, self._rows[0][1:])]]
-        for file, title, *rest in self._rows[1:]:
-            link = f'<a href="{file}" style="white-space:nowrap">{text_html(title)}</a>'
-            rows.append([f'<td style="text-align:left">{link}</td>', *map(cell, rest)])
+        rows = [[cell(text.replace("Walk", "Walk\N{SOFT HYPHEN}")) for text in self._rows[0][1:-1]]]
+        for file, title, *counts, state in self._rows[1:]:  # the state goes below, to fit a phone
+            link = f'<a href="{file}">{text_html(title)}</a>{state and div(text_html(state))}'
+            rows.append([f'<td style="text-align:left">{link}</td>', *map(cell, counts)])
         return div(f"<p><b>{text_html(self._next_words())}</b></p>{table(rows)}")
 
     def _repr_mimebundle_(self, **options: Any) -> Any:

@@ -297,9 +297,6 @@ def _():
     no_run = min(cost_of("pure_run == 0", "drop", players).value for players in (2, 6))
     late = asked("knock", 2).query(f"turn > {EARLY}")["gain"].mean()
     hands = asked("knock", 2)["hand"].nunique()
-    moves = rl.sample("gin-matches").moves.query("turn <= 10").groupby(["match", "hand"])
-    drawn = fmean(sum(hand["action"] == "draw") for _, hand in moves if hand["turn"].max() == 10)
-    stock = rl.Game("gin", seed=1).view().stock
     return f"""
     a thousand times … have 4 loose cards … exactly {cost("Ad 2s 3h 4c", GIN)}
     earns {GIN.scoring.gin_bonus} more
@@ -311,7 +308,7 @@ def _():
     tables of two and of six … table of six … {TEN.contract(2).label} … table of four
     collect from all five … {if_so(no_run > 5, "it is a costly mistake")}
     all {len(TEN.contracts)} steps
-    starts at {stock}, and is near {stock - drawn:.0f} by your sixth"""
+    your sixth turn has the number {2 * int(EARLY) - 1} or {2 * int(EARLY)}"""
 
 
 @lesson(17)

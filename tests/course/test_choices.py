@@ -52,10 +52,14 @@ def test_the_coach_finds_each_wrong_move_clearly_worse(name, monkeypatch):
     assert min(each.loss_low for each in others) > 2
 
 
-@pytest.mark.parametrize("name", [name for name in WRITTEN if "options" in WRITTEN[name]])
+@pytest.mark.parametrize(
+    "name",
+    [name for name in WRITTEN if "options" in WRITTEN[name]]
+    + ["least-score/why-80", "counting/too-high", "inference/takes-anything"],
+)
 def test_fresh_cards_differ_and_so_does_the_right_answer(name):
     fresh = [EXERCISES[name].another(Random(seed)) for seed in range(12)]
-    assert len({(each.picture, each.choices) for each in fresh}) > 9
+    assert len({(each.question, each.picture, each.choices) for each in fresh}) > 9
     assert len({each.choices.index(each.answer) for each in fresh}) > 1
     assert all([bool(each.mark(c)) for c in each.choices].count(True) == 1 for each in fresh)
 

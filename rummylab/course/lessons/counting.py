@@ -1,11 +1,14 @@
 """Counting."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import comb
 from numbers import Real
+from random import Random
 
-from rummylab.cards import RANKS
+from rummylab.cards import RANKS, Cards, card_at
 from rummylab.course.coding import agrees_with, ask, code
+from rummylab.course.exercise_widget import Exercise
 from rummylab.course.questions import chance, choice, number
 from rummylab.course.running import Function
 from rummylab.melds.groups import Verdict
@@ -73,6 +76,19 @@ def _combines(function: Function) -> Verdict:
 
 _RUN = 3  # faces
 _HOLDINGS, _RUNS = comb(len(RANKS), _RUN), len(_INDIAN.run_starts(_RUN))  # in one suit
+
+
+def _times_counted(rng: Random) -> Exercise:
+    suit, ranks = rng.randrange(4), sorted(rng.sample(range(13), 7))
+    count = sum({low, low + 1, (low + 2) % 13} <= set(ranks) for low in range(_RUNS))
+    return choice(
+        "The shortcut counts a hand once for each run of three. How often does it count these?",
+        [str(n) for n in range(len(ranks) - 1)],
+        answer=str(count),
+        hint="Runs may overlap, and the ace is high or low.",
+        cards=str(Cards(card_at(rank, suit) for rank in ranks)),
+    )
+
 
 EXERCISES = {
     "hypergeometric": code(
@@ -155,3 +171,4 @@ EXERCISES = {
         },
     ),
 }
+EXERCISES["too-high"] = replace(EXERCISES["too-high"], another=_times_counted)

@@ -1,8 +1,11 @@
 """What is my opponent holding?"""
 
+from dataclasses import replace
 from math import perm
+from random import Random
 
 from rummylab.course.coding import agrees_with, code
+from rummylab.course.exercise_widget import Exercise
 from rummylab.course.questions import chance, choice
 
 # The lesson's deal: they take K♥ with Q♥ J♥ or with K♣ K♦, which are the four near cards.
@@ -62,6 +65,25 @@ _is_the_brier_score = agrees_with(
     abs_tol=1e-3,
 )
 _QUEEN = update(_PRIOR, _TAKES_WITH, _TAKES_WITHOUT)
+
+
+def _another_opponent(rng: Random) -> Exercise:
+    suit, if_so, if_not = rng.choice("♣♦♥"), *rng.choices([0.1, 0.3, 0.6, 0.9], k=2)
+    answer = f"{update(_PRIOR, if_so, if_not):.0%}"
+    slips = {
+        _PRIOR: "That is the prior, but the likelihoods differ, so the move is evidence.",
+        if_so: "That is a likelihood: the chance of the move, if they hold the card.",
+        if_so / (if_so + if_not): "That leaves out the prior.",
+    }
+    replies = {f"{slip:.0%}": reply for slip, reply in slips.items()} | {answer: "By Bayes' rule."}
+    return choice(
+        f"An opponent takes your K{suit} {if_so:.0%} of the time if they hold Q{suit}, and "
+        f"{if_not:.0%} if not. They take it. What is the chance that they were dealt Q{suit}?",
+        dict(sorted(replies.items())),
+        answer=answer,
+        hint=f"The prior is still {_PRIOR:.0%}. Multiply each prior by its likelihood.",
+    )
+
 
 EXERCISES = {
     "update": code(
@@ -124,3 +146,4 @@ EXERCISES = {
         why="Squaring rewards honesty: on average, no forecast beats the true chance.",
     ),
 }
+EXERCISES["takes-anything"] = replace(EXERCISES["takes-anything"], another=_another_opponent)

@@ -1,12 +1,37 @@
 """The least score."""
 
-from rummylab.course.questions import choice, cost, grouping, number, picture
-from rummylab.rules.variants import rules_of
+from dataclasses import replace
+from itertools import groupby
+from random import Random
 
-_CAP = rules_of("indian").settings["cap"]
+from rummylab.cards import RANK_NAMES, RANKS, Cards
+from rummylab.course.exercise_widget import Exercise
+from rummylab.course.questions import choice, cost, grouping, number, picture
+from rummylab.optimiser import optimise
+from rummylab.rules.variants import variant
+
+_INDIAN, _ONE_RUN = variant("indian"), variant("indian", runs_needed=1)
+_CAP = _INDIAN.settings["cap"]
 _RUN, _SET, _LOOSE = "6c 7c 8c 9c", "4c 4s 3d", "5h 7h 7s 8c 8s Ts"
 _HAND = f"{_RUN} / {_SET} / {_LOOSE}"
 _ALL = cost(_HAND, "indian", "3")
+
+
+def _which_runs(rng: Random) -> Exercise:
+    hand, rank = sorted(rng.sample(_INDIAN.pack(2), _INDIAN.hand_size(2))), rng.randrange(13)
+    pure, both = (optimise(hand, rules, wild=RANKS[rank]) for rules in (_ONE_RUN, _INDIAN))
+    choices = "No pure run", "A pure run, but no second run", "Two runs, one of them pure"
+    answer = choices[pure.qualifies + both.qualifies]
+    suits = (str(Cards(cards)) for _, cards in groupby(hand, lambda card: card.suit))
+    return choice(
+        f"Every {RANK_NAMES[rank]} is wild. What is the most that this hand can make?",
+        dict.fromkeys(choices, "Look along each suit again.")
+        | {answer: f"It scores {both.score}."},
+        answer=answer,
+        hint="Look for a pure run first. A second run may use wild cards.",
+        cards=picture(" / ".join(suits), _INDIAN, wild=RANKS[rank]),
+    )
+
 
 EXERCISES = {
     "do-better": grouping(
@@ -51,3 +76,4 @@ EXERCISES = {
         hint="You need two runs, and have no wild card. Must the hearts be one run?",
     ),
 }
+EXERCISES["why-80"] = replace(EXERCISES["why-80"], another=_which_runs)

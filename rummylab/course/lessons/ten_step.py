@@ -2,17 +2,9 @@
 
 from math import ceil
 
-from rummylab.course.empty_stock import stock_empty_again
 from rummylab.course.numerals import spelt
 from rummylab.course.questions import grouping, number
 from rummylab.rules.variants import rules_of
-
-EMPTY_AGAIN = stock_empty_again(
-    "ten-step",
-    {"You": "9c 9d Ks Kh 3c 4d 5s 7h 8c Td Qs", "Ben": "3d 4h 5c 6s 7d 8h 9s Tc Jh Qd Ac"},
-    turn="Ben",
-)
-LAST_POSITIONS = {"empty-stock": EMPTY_AGAIN}
 
 _RULES, _PLAYERS = rules_of("ten-step"), 5
 _DEALT, _LAST, _A_BUY = _RULES.hand_size(_PLAYERS), _RULES.contracts[-1], _RULES.cards_bought(1)

@@ -1,21 +1,9 @@
 """12-Step and Liverpool."""
 
 from rummylab.course.choices import varied
-from rummylab.course.empty_stock import stock_empty_again
 from rummylab.course.exercise_widget import Exercise
 from rummylab.course.questions import choice, number, picture
 from rummylab.rules.variants import rules_of
-
-EMPTY_AGAIN = stock_empty_again(
-    "liverpool",
-    {
-        "You": "5c 5d Jc Jd 2h 3h 4s 6d 7c 8s",
-        "Ben": "Kc Kd Qh Qs Ah Td 9c 8d 7s 6h",
-        "Chitra": "Ac As Kh Tc Ts 9d 9h 4c 3d 2s",
-    },
-    turn="Ben",
-)
-LAST_POSITIONS = {"empty-stock": EMPTY_AGAIN}
 
 _MELDS = "8c 8d 8s 8s / 3h 4h 5h 6h 7h"
 

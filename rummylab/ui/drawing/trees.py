@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from html import escape
+from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from rummylab.ui.drawing.cards import div, image_html, text_html
 from rummylab.ui.drawing.faces import STRIP, face, picture
 from rummylab.ui.shell import Shell
 
-_BOX, _COLUMN, _GAP = 150, 176, 6
+_BOX, _TALL, _COLUMN, _GAP = 150, 46, 176, 4
 #: By view and by move, what the playouts won. The first view is the draw, and the rest follow it.
 Results = dict[View, dict[str, list[int]]]
 
@@ -71,6 +72,9 @@ def _grown(tree: Results) -> tuple[str, Node]:
     first, *later = tree
     playouts = sum(map(len, tree[first].values()))
 
+    def width(tries: int) -> float:
+        return 1 + 12 * sqrt(tries / playouts)
+
     def move_node(view: View, move: str) -> Node:
         results, (action, *card) = tree[view][move], move.split()
         came = [v for v in later if view is first and bool(v.duties.taken) == (move == "take")]
@@ -79,12 +83,13 @@ def _grown(tree: Results) -> tuple[str, Node]:
             f"{len(results)}×, mean {fmean(results):+.1f}",
             children=[view_node(v, f"You get {labels(without(v.hand, view.hand))}") for v in came],
             best=len(results) == max(map(len, tree[view].values())),
-            width=1 + 12 * (len(results) / playouts) ** 0.5,
+            width=width(len(results)),
         )
 
     def view_node(view: View, title: str) -> Node:
         tried = [move_node(view, move) for move, results in tree[view].items() if results]
-        return Node(title, "", sorted(view.hand), tried)
+        visits = sum(map(len, tree[view].values()))
+        return Node(title, "", sorted(view.hand), tried, width=width(visits))
 
     return f"After {playouts} playouts.", view_node(first, "You hold")
 
@@ -95,18 +100,18 @@ def tree_html(root: Node, step: int, alt: str) -> str:
     def draw(node: Node, x: int, chosen: bool) -> float:
         """Leaves go one under another, and a parent midway between its children. Gives its y."""
         nonlocal bottom, right
-        tall, right = 66 if node.cards else 40, max(right, x + _BOX + 2)
+        right = max(right, x + _BOX + 2)
         marked = [child.best and node.solved <= step for child in node.children]
         ys = [draw(c, x + _COLUMN, m) for c, m in zip(node.children, marked, strict=True)]
-        y = (ys[0] + ys[-1]) / 2 if ys else bottom + tall / 2
-        bottom = max(bottom, round(y + tall / 2) + _GAP)
+        y = (ys[0] + ys[-1]) / 2 if ys else bottom + _TALL / 2
+        bottom = max(bottom, round(y + _TALL / 2) + _GAP)
         for child, to, best in zip(node.children, ys, marked, strict=True):
             parts.append(
                 f'<path d="M{x + _BOX} {y}C{x + _COLUMN - 8} {y} {x + _BOX + 8} {to} {x + _COLUMN} '
                 f'{to}" stroke="{"#2a5" if best else "#999"}" stroke-width="{child.width:.1f}" '
                 f'stroke-linecap="butt" opacity="{1 if child.reached <= step else 0.2}"/>'
             )
-        parts.append(_box(node, x, y - tall / 2, tall, step, chosen))
+        parts.append(_box(node, x, y - _TALL / 2, step, chosen))
         return y
 
     draw(root, 2, False)
@@ -115,17 +120,19 @@ def tree_html(root: Node, step: int, alt: str) -> str:
     return f'<div style="overflow-x:auto">{image}</div>'
 
 
-def _box(node: Node, x: int, y: float, tall: int, step: int, chosen: bool) -> str:
+def _box(node: Node, x: int, y: float, step: int, chosen: bool) -> str:
     is_here = step in (node.reached, node.solved) and node.solved >= 0
     edge = "#d80" if is_here else "#2a5" if chosen else "#999"
     paper = "#fff0c8" if is_here else "#e3f6e9" if chosen else "#f4f4f4"
-    last = len(node.cards) - 1
-    fan = "".join(face(card, n * STRIP, covered=n < last) for n, card in enumerate(node.cards))
+    # Only each card's corner is drawn, so that it can be read and the tree fits a laptop's screen.
+    fan = "".join(face(card, n * STRIP, covered=True) for n, card in enumerate(node.cards))
+    fan = f'<svg width="{len(node.cards) * STRIP + 1}" height="40">{fan}</svg>' if fan else ""
+    squeeze = f' textLength="{_BOX - 12}" lengthAdjust="spacingAndGlyphs"' * (len(node.title) > 19)
     result = "" if step < node.reached else node.result if step >= node.solved else "?"
     return (
         f'<g transform="translate({x} {y})" opacity="{1 if node.reached <= step else 0.2}">'
-        f'<rect width="{_BOX}" height="{tall}" rx="6" fill="{paper}" stroke="{edge}" '
-        f'stroke-width="1.5"/><text x="6" y="15" fill="#222">{escape(node.title)}</text>'
-        f'<g transform="translate(6 20)scale(.42)">{fan}</g><text x="{_BOX - 6}" y="{tall - 8}" '
+        f'<rect width="{_BOX}" height="{_TALL}" rx="6" fill="{paper}" stroke="{edge}" '
+        f'stroke-width="1.5"/><text x="6" y="14" fill="#222"{squeeze}>{escape(node.title)}</text>'
+        f'<g transform="translate(6 18)scale(.62)">{fan}</g><text x="{_BOX - 6}" y="{_TALL - 8}" '
         f'fill="#222" text-anchor="end" font-weight="bold">{escape(result)}</text></g>'
     )
