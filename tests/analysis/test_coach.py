@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 import pytest
@@ -14,7 +14,10 @@ from rummylab.analysis.coach.why import compared, rival_of
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.questions import right_and_wrong
 from rummylab.analysis.review.verdicts import verdict_on
-from rummylab.cards import CARDS, without
+from rummylab.cards import CARDS, Cards, without
+from rummylab.engine.knowledge import Duties
+from rummylab.engine.melding import after
+from rummylab.engine.moves import Move
 from rummylab.engine.referee import judge
 from rummylab.optimiser import arrange
 from tests.effort import EFFORT
@@ -59,6 +62,18 @@ def seen_held(view, seat):
     return held
 
 
+def melded(view, cards, *, swaps=True):
+    """How many of the cards could go in melds. The referee is asked about every swap."""
+    view = view._replace(hand=Cards(cards), decision="play", mover=view.seat, duties=Duties())
+    for card, number in product(set(cards) if swaps else (), range(1, len(view.melds) + 1)):
+        if view.check(swap := Move("swap", card, number=number)):
+            then = after(view, swap)[0]
+            return melded(then, then.hand)
+    table = view.melds if view.down[view.seat] or not view.rules.melds_first else ()
+    found = arrange(cards, view.rules, table=table, new_melds=not view.rules.contracts)
+    return len(cards) - len(found.leftover)
+
+
 def check(view, move, fact):
     """Every card and count, from the public calls and a count of the pack."""
     rules, hand, name, cards = view.rules, list(view.hand), fact.name, Counter(fact.cards)
@@ -81,10 +96,9 @@ def check(view, move, fact):
     def melds(*some):
         return bool(rl.check_meld(list(some), rules))
 
-    def melded(some):
-        table = view.melds if view.down[view.seat] or not rules.melds_first else ()
-        found = arrange(some, rules, table=table, new_melds=not rules.contracts)
-        return len(some) - len(found.leftover)
+    # The rules from before the deal have no open joker, so under them its rank stands for itself.
+    natural = "without using a wild card" in fact.words
+    plain = view._replace(rules=view.start.rules) if name != "outs in the stock" else view
 
     def is_out(out, held):
         """Whether it helps these cards, by trying it."""
@@ -97,16 +111,23 @@ def check(view, move, fact):
             threes = [(out, *two) for two in combinations({*held} - {out}, 2)]
             places = [sorted(c.rank for c in t) for t in threes if len({c.suit for c in t}) == 1]
             return any(p in ([p[0], p[0] + 1, p[0] + 2], [0, 11, 12]) for p in places)
-        naturals = [each for each in held if not rules.wild[each]]
-        return melded([*naturals, out]) > melded(naturals)
+        held = [each for each in held if not (natural and plain.rules.wild[each])]
+        counts = [melded(plain, some, swaps=not natural) for some in (held, [*held, out])]
+        return counts[1] > counts[0]
 
     held = then if name in ("outs for gin", "far from gin") else max(hand, then, key=len)
     left = Counter({c: view.packs - gone[c] - hand.count(c) for c in CARDS[:52]})
     if name in (*MARKED["live"], *MARKED["dead"]) and step and view.contract.whole_hand:
         pass  # `missing` has no way to allow for the discard
+    elif name == "card waited for":
+        put = after(view, move)[0]
+        played = len(move.cards) + melded(put, [*put.hand, *cards])
+        assert left[fact.cards[0]] > 0 and melded(view, [*hand, *cards]) > played
+    elif name == "no pure run" and not cards:
+        assert not rl.optimise(hand, rules).qualifies
     elif name in MARKED["live"]:
         # Every card of the pack is tried, so that an out which is missed fails as a false one does.
-        draws = [c for c in +left if not rules.wild[c] or "pure run" in fact.words]
+        draws = [c for c in +left if not plain.rules.wild[c] or "pure run" in fact.words]
         outs = {c: left[c] for c in draws if is_out(c, held)}
         if name == "outs in the stock" and rules.draw.deep_draw:
             outs = {c: n for c, n in outs.items() if c not in view.discards}
@@ -117,7 +138,8 @@ def check(view, move, fact):
             assert needing_it == set(cards) if step else needing_it <= set(cards)
         else:
             assert cards == outs
-        assert fact.value == cards.total() and (numbers == [fact.value] or name == "no pure run")
+        assert fact.value == cards.total()
+        assert numbers == [fact.value] * (0 < fact.value <= 20)
     elif name in MARKED["dead"]:
         assert cards == {c: gone[c] for c in cards} and all(is_out(c, held) for c in cards)
         assert all(left[c] > 0 and is_out(c, held) for c in others)
@@ -133,7 +155,9 @@ def check(view, move, fact):
         short = [rl.optimise(some, rules, step=step).missing for some in (then, hand)]
         assert fact.value == short[0] and numbers == short[: len(numbers)]
     elif name in ("near a show", "far from a show"):
-        assert numbers == [rl.optimise(hand, rules).missing]
+        taken = [*hand, view.top] if fact.words.startswith("Even with") else None
+        hands = [without(taken, [card]) for card in set(taken)] if taken else [hand]
+        assert numbers == [min(rl.optimise(some, rules).missing for some in hands)]
     elif name in ("picked up", "lay-offs"):
         assert cards - Counter([card]) <= seen_held(view, seats[0])
     elif name == "fits the discards":
@@ -155,28 +179,54 @@ def check(view, move, fact):
         assert numbers == [rules.buys(view.steps[view.seat]) - bought]
     elif name == "points to win":
         assert numbers == [rules.match.target - view.totals[view.seat]]
+    elif name == "pure run and jokers":
+        assert cards <= Counter(hand) and numbers == [fact.value] * bool(fact.value)
+    elif name == "wild cards in the stock":
+        wilds = Counter(c for c in rules.pack(len(view.players)) if rules.wild[c])
+        assert numbers == [(wilds - gone - Counter(hand)).total()]
+    elif name == "opens lay-offs":
+        tables = [[meld.group for meld in each.melds] for each in (view, after(view, move)[0])]
+        assert [len(rl.optimise(fact.cards, rules, table=t).leftover) for t in tables] == [1, 0]
+    elif name == "over the limit":
+        assert numbers == [rl.optimise(then, rules).score, view.knock_limit]
     elif name.startswith("wild card") and move.action != "swap":
         assert all(
             c.rank in (-1, rules.open_rank) or str(c)[0] in rules.melds.wild_ranks for c in cards
         )
-    elif name == "cards left":
-        assert fact.value == len(hand) - len(move.cards) and numbers in ([], [fact.value])
     if re.search("has only . cards? left", fact.words):
         assert numbers[0] == min(view.counts[seat] for seat in seats)
+
+
+def check_all(view, moves=()):
+    """The name of each fact that is checked: of these moves, or of a few."""
+    reading, options = Reading(view), view.options()
+    for move in moves or options[:3] + options[3:][-3:]:
+        rival = move if move.action in ("meld", "lay") else options[-1]
+        choice = Choice(reading, figures(move, undercut=0.2), rival)
+        for fact in (fact for fact in facts_of(choice) if fact.words):
+            check(view, move, fact)
+            yield fact.name
 
 
 @pytest.mark.parametrize("seed", range(EFFORT))
 @pytest.mark.parametrize("name", [*rl.VARIANTS, "kalooki"])
 def test_every_card_and_count_is_found_again_by_another_route(name, seed):
-    checked = Counter()
-    for view in some_decisions(name, seed):
-        reading, moves = Reading(view), view.options()
-        for move in moves[:3] + moves[3:][-3:]:
-            choice = Choice(reading, figures(move, undercut=0.2), moves[-1])
-            for fact in (fact for fact in facts_of(choice) if fact.words):
-                check(view, move, fact)
-                checked[fact.name] += 1
-    assert len(checked) > 8
+    assert len({fact for view in some_decisions(name, seed) for fact in check_all(view)}) > 8
+
+
+@pytest.mark.parametrize(
+    ("game", "fact"),
+    [
+        # 2♣ and 3♣ each free a joker.
+        (at("liverpool", "7c", None, None, step=3, discards="Jc",
+            melds=["Ts Js Qs Ks / Ac X X 4c 5c", "", ""]), "outs in the stock"),
+        # 7♠ is in the pure run, or else a joker.
+        (at("indian", "Ad Ah As 2d 3c 4s 6s 7s 8c 8s 8s Qh Kc", None, wild="7", phase="deal"),
+         "pure run and jokers"),
+    ],
+)  # fmt: skip
+def test_a_swap_is_an_out_and_no_wild_card_is_counted_twice(game, fact):
+    assert fact in list(check_all(game.view(), game.view().options()))
 
 
 @pytest.mark.parametrize("seed", range(6 * EFFORT))
@@ -189,11 +239,8 @@ def test_under_any_rules_a_reason_is_short_and_no_fact_tells_against_its_move(se
         assert all((fact.worth > 0) == (move == best) for move, fact in why.cited)
         level = compared(view, figures(best), figures(other))
         if re.search("[Ee]ither (is fine|.* or )", str(level)) and level.cited[0][1].both == "":
-            assert (
-                len(level.cited) == 2
-                or best.action == other.action
-                or level.cited[0][1].name == "more to play"
-            )
+            assert len(level.cited) == 2 or best.action == other.action
+        assert not re.search(r"But (?!Player)[A-Z]\w* |  ", str(level))
 
 
 def test_live_and_dead_outs_are_named_and_marked():
@@ -225,7 +272,7 @@ def test_either_needs_a_small_loss_and_a_card_that_a_player_would_think_of():
     assert "either 9♥ or J♣" in str(reason(game, "discard 9h", "discard Jc", 0.5))
     assert "either" not in str(reason(game, "discard 9h", "discard Ac", 0.5))
     unsure = str(reason(game, "discard 9h", "discard Jc", 4, loss_low=-2))
-    assert "either" not in unsure and "probably costs about 4 points" in unsure
+    assert "Discard either" not in unsure and "probably costs about 4 points" in unsure
     throws = [figures(judge(game.view(), f"discard {card}")) for card in ("9h", "Ac", "Kd", "Jc")]
     assert str(rival_of(game.view(), throws).move) == "discard Jc"
 
@@ -235,7 +282,7 @@ def test_either_needs_a_point_for_each_move():
     told = str(reason(game, "lay 3d on 3", "discard Ac", 0.5))
     assert told.startswith("Lay off 3♦ on 3♣ 3♥ 3♠.") and "is only a little worse" in told
     told = str(reason(playing("500", "Qs Ks As 4d 4h 6s 9s Tc"), "discard Tc", "meld Qs Ks As", 0))
-    assert re.match("Either is fine.*free to regroup.*But melding", told)
+    assert re.match("Either is fine.*lay off J♠ on Q♠ K♠ A♠. But melding", told)
 
 
 @pytest.mark.parametrize(
@@ -261,10 +308,10 @@ def test_outs_allow_for_regrouping_but_not_for_the_discards(game, outs):
          "discard Ac, discard Js", "4♥ if you regroup", "no live out"),
         (playing("500", "2c 3c 9s Kh", discards="6d"), "discard 9s, discard 3c",
          "9♠ has no partner", "near any"),
-        (drawing("500", "Ah 3h 3s 6h 7h 8h Kc X", "Kd"), "draw, take", "without a wild card",
-         "makes no meld"),
+        (drawing("500", "Ah 3h 3s 6h 7h 8h Kc X", "Kd"), "draw, take", "no more cards in melds",
+         "live outs"),
         (playing("gin", "Tc Jc Qc Qs Ah 2s 3h 5d 6d 7h 7d"), "discard Qs, discard 6d",
-         "Q♠ goes only with Q♣, which your melds need", "near any"),
+         "Q♠ goes only with Q♣, which you need for 10♣ J♣ Q♣", "near any"),
         (drawing("gin", "4c 4d 4s 6c 8c 8h 8s Jc Jd Js", "7c"), "take, draw", "live outs", "knock"),
         (drawing("indian", "Ac Ac 2d 3d 3d 6d 7c 8c 8d 9d 9h Kc Ks", "2s", wild="J"), "take, draw",
          "take 2♠", "saves"),
@@ -273,14 +320,28 @@ def test_outs_allow_for_regrouping_but_not_for_the_discards(game, outs):
         (drawing("500", "2s 3c 6h 7s 8s Td Kh", "9s 2c 2d"), "take 3, draw",
          "7♠ 8♠ 9♠, and also 2♣ 2♦ 2♠", "You get"),
         (playing("ten-step", "Ac As Ad 3d 7c 7d 7h 9c Tc Js Qs Kh", theirs=5, melds=["", SETS]),
-         "meld Ac As Ad / 7c 7d 7h, discard Kh", "Next you can lay off 3♦", "other cards"),
+         "meld Ac As Ad / 7c 7d 7h, discard Kh", "still have 3♦ to lay off", "other cards"),
         (playing("basic", "5c 5d 5s Ac 3c Th Kc Kh"), "discard Th, meld 5c 5d 5s",
          "Melding now costs", "Melding 5♣"),
+        (playing("gin", "Ad As 3d 4d 4s 5c 5s 6s Qc Qh Qs"), "knock 5c, discard Ad",
+         "13 deadwood, over the knock limit of 10", "undercut"),
+        (drawing("indian", "Ac Ad 2h 2s 3d 7d 9c 9d 9s Th Ts Js Ks", "Ah", wild="Q"), "drop, draw",
+         "9♠ 10♠ J♠", "another run"),
+        (drawing("indian", "Ah 2c 3c 5h 6d 6s 7d 8h 9d Tc Td Js Kc", "Ac", wild="Q"), "drop, take",
+         "Even with A♣ for a pure run", "no pure run"),
+        (drawing("ten-step", "2c 2d 3c 4d 5h 6s 7c 8d 9h Ts Jc", "Ah", step=4),
+         "pass, take", "your many live outs", "Either"),
     ],
 )  # fmt: skip
 def test_a_reason_names_what_matters_and_claims_no_more(game, moves, said, unsaid):
     told = str(reason(game, *moves.split(", ")))
     assert said in told and unsaid not in told
+
+
+def test_a_wild_card_may_stand_for_itself_in_a_count_of_outs():
+    view = playing("indian", "2c 3c 4c 7d 7h 7s 9c 9d Js Qs 5h 2d Ah 4s", wild="Q").view()
+    throw = judge(view, "discard Js")
+    assert str(Choice(Reading(view), figures(throw), throw).live) == "Ts Ts Ks Ks"
 
 
 def asking(game, best, other, loss=5.0):
@@ -298,29 +359,56 @@ def test_few_outs_are_no_reason_while_a_card_with_fewer_is_kept():
     assert "every card counts. J♥ would count 10 against you, and 5♠ only 5" in told
 
 
+DOWN = {"theirs": 5, "step": 2, "melds": ["9d 9s 9h / 4c 5c 6c 7c", "3d 3h 3s / 7h 8h 9h Th"]}
+
+
 @pytest.mark.parametrize(
-    ("variant", "gain"),
-    [("basic", "a double score"), ("500", "regroup with discards"), ("kalooki", "regroup")],
-)
-def test_holding_melds_back_is_told_with_what_it_gains(variant, gain):
-    game = playing(variant, "Kc Kd Kh Qc Qd Qh 2s 4d 6c 7h 9s", theirs=10)
-    for rival in "meld Kc Kd Kh" + " / Qc Qd Qh" * (variant == "kalooki"), "discard 2s":
-        told = asking(game, "discard 9s", rival)
-        assert gain in told and "still has 10 cards" in told
-    game = playing(variant, "Kc Kd Kh Qc Qd Qh 2s 4d 6c 7h 9s", theirs=2, melds=["", SETS])
-    assert "still has" not in asking(game, "discard 9s", "discard 2s")
+    ("game", "put", "plan"),
+    [
+        (playing("basic", "Kc Kd Kh Qc Qd Qh 2s 4d 6c 7h 9s"), "meld Kc Kd Kh",
+         "for a double score, with 4 cards still to meld"),
+        (playing("basic", "Kc Kd Kh Qc Qd Qh 2s 4d 6c 7h 9s", totals=[0, 70]), "meld Kc Kd Kh",
+         "needs only 30 more and you need 100, so wait to go out all in one turn"),
+        (playing("500", "5d 6d 7d 2c Jh 9s"), "meld 5d 6d 7d", "lay off 4♦ on 5♦ 6♦ 7♦"),
+        (playing("500", "3h Jh Qh 2c 9s", melds=["", "Qc Qd Qs"]), "lay Qh on 1",
+         "If you keep Q♥, a later 10♥ lets you meld 10♥ J♥ Q♥"),
+        (playing("twelve-step", "X Kd 9s", **DOWN), "lay X on 1", "lets you lay both off on"),
+    ],
+)  # fmt: skip
+def test_holding_back_is_told_with_a_plan_that_holds_here(game, put, plan):
+    assert plan in asking(game, "discard 9s", put)
 
 
-def test_a_knock_that_is_passed_over_is_mentioned():
-    assert "You could knock, but" in asking(playing("gin", KNOCKS), "discard Qh", "discard 6s")
+def test_with_no_fact_to_tell_the_playouts_are_given():
+    view = playing("twelve-step", "X Kd 9s", theirs=5, melds=["4d 4s 4h / Qc Qd Qh", SETS]).view()
+    best, rival = judge(view, "discard Kd"), judge(view, "lay X on 1")
+    why = compared(view, figures(best, wins_hand=0.5), figures(rival, 5, wins_hand=0.4))
+    assert not why.cited and "No one card" in str(why) and "50% of hands" in str(why)
+
+
+def test_two_plays_that_can_both_be_made_are_no_choice():
+    hand, moves = "Kc Kd Kh Qc Qd Qh 2s 4d 6c", ("meld Kc Kd Kh", "meld Qc Qd Qh")
+    for rival in moves[1], "meld Kc Kd Kh / Qc Qd Qh":
+        told = asking(playing("500", hand), moves[0], rival, 0.5)
+        assert told.endswith(
+            "both plays, and shed 60 points: meld K♣ K♦ K♥, and then meld Q♣ Q♦ Q♥."
+        )
+    assert "both plays" not in asking(playing("basic", hand), *moves, 0.5)  # one meld a turn
+    told = asking(playing("twelve-step", "X Kd 9s", **DOWN), "lay X on 1", "lay X on 3", 0.5)
+    assert told.startswith("Either is fine") and "Either way you get rid of 15 points" in told
+
+
+def test_a_knock_or_meld_that_is_passed_over_is_explained():
+    told = asking(playing("gin", KNOCKS), "discard Qh", "discard 6s")
+    assert told.startswith("Don't knock yet.") and told.count("live outs for gin") == 1
+    told = asking(playing("basic", "Kc Kd Kh 2s 4d 6c 7h 9s"), "discard 9s", "discard 2s")
+    assert re.match("Don't meld K♣ K♦ K♥ yet.*double score", told)
 
 
 def test_a_show_names_its_groups_and_the_card_to_close():
     game = playing("indian", "2s 3s 4s 5s 7h 8h 9h Jc Jd Jh Kc Kd Ks 9c", wild="6")
     told = str(reason(game, "show 9c", "discard Kc"))
-    assert (
-        told.startswith("Show with 9♣ to close.") and "2♠ 3♠ 4♠ 5♠" in told and "K♣ K♦ K♠" in told
-    )
+    assert told.startswith("Show, closing 9♣.") and "2♠ 3♠ 4♠ 5♠" in told and "K♣ K♦ K♠" in told
     assert asking(game, "show 9c", "discard 9c").startswith("9♣ is the right card, but close it")
 
 

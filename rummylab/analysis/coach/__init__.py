@@ -1,7 +1,7 @@
 """Why a move is good, in a player's words. Read the files in this order.
 
 reading.py   What a player sees in the cards: melds, outs, and what the others have shown.
-words.py     A player's words for cards, outs and moves.
+words.py     A player's words for cards and outs, and the advice that the facts support.
 facts.py     Each thing that a good player would point at.
 why.py       The choice of one or two facts, and the reason that they make.
 counting.py  Reasons that need no playouts.

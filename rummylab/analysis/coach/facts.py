@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from rummylab.analysis.coach.reading import Choice, Holding, kind_of
-from rummylab.analysis.coach.words import ENDS, PUTS, has, holding_back, named, outs, phrases, spelt
+from rummylab.analysis.coach.reading import Choice, kind_of
+from rummylab.analysis.coach.words import ENDS, PUTS, has, named, outs, spelt
+from rummylab.analysis.orders import phrases
 from rummylab.bots.near_melds import makes_a_meld, partners
 from rummylab.cards import CARDS, Card, labels, without
 from rummylab.engine.ending_a_turn import after_taking
 from rummylab.engine.options import endings
 from rummylab.errors import counted
 from rummylab.melds.laying import lay_offs
-from rummylab.optimiser import MAX_CARDS, arrange, as_grouped, in_order, outlook
+from rummylab.optimiser import MAX_CARDS, as_grouped, in_order, outlook
 
 Mark = Literal["live", "dead", "danger"]
 # fmt: off
@@ -24,11 +25,11 @@ BY_CAUSE: dict[str, dict[str, float]] = {
     "melds": {
         "wild card lost": -20, "wild card gained": 25, "breaks a meld": -5, "makes a meld": 5,
         "short without it": -9, "short with it": 9, "no help": -4,
-        "more cards": 1, "lay-off lost": -3, "lay-off gained": 3, "next card": 8,
+        "more cards": 10, "lay-off lost": -3, "lay-off gained": 3, "next card": 8,
         "live outs": -2, "new outs": 1, "few outs": 4.5, "dead outs": 14, "dead outs taken": -5,
-        "near no meld": 6, "second copy": 6.5, "spare": 1.2,
-        "outs in the stock": 2.5, "outs for gin": 2.5, "far from gin": -5, "too few to meld": -4,
-        "no pure run": 30, "outs for a pure run": -0.6, "near a show": -6,
+        "near no meld": 6, "second copy": 6.5, "spare": 1.2, "wild cards in the stock": 1.5,
+        "outs in the stock": 2.5, "outs for gin": 2.5, "far from gin": -5, "over the limit": -6,
+        "no pure run": 30, "outs for a pure run": -0.6, "near a show": -6, "card waited for": -5,
     },
     "points": {
         "points shed": 0.5, "lower card": 0.5, "cards added": -2, "points put down": 0.3,
@@ -40,21 +41,22 @@ BY_CAUSE: dict[str, dict[str, float]] = {
     },
     "ending": {
         "ends the hand": 300, "can end the hand": 15, "undercut": -8, "safe knock": 6,
-        "may undercut": 3, "cards left": 3, "holding back": -8, "rummy": 9,
+        "may undercut": 3, "holding back": -8, "rummy": 9,
         "buys left": 2, "last buy": -5, "pure run and jokers": -5, "far from a show": 9,
     },
     "score": {
         "points to win": 12, "points to lose": -9, "out of the pool": -30, "stays in the pool": 9,
-        "ahead in the pool": 9, "last drop": -9, "back in": 9, "wins the match": 5,
+        "last drop": -9, "back in": 9, "wins the match": 5,
     },
     "sequel": {"more to play": 2},
 }
 MARKED: dict[Mark, tuple[str, ...]] = {
     "live": ("live outs", "new outs", "few outs", "outs in the stock", "outs for gin",
-             "outs for a pure run", "no pure run"),
+             "outs for a pure run", "no pure run", "card waited for"),
     "dead": ("dead outs", "dead outs taken", "far from gin"),
     "danger": ("picked up", "fits the table", "fits the discards", "opens lay-offs", "lay-offs"),
 }
+_DOING = {"meld": "Melding", "lay": "The lay-off"}
 # fmt: on
 CAUSES = {name: cause for cause, weights in BY_CAUSE.items() for name in weights}
 
@@ -80,37 +82,36 @@ def facts_of(c: Choice) -> Iterator[Fact]:
         lets = f"{c.name} lets you" if c.action == "take" else "you can then"
         yield Fact("ends the hand", f"{lets} go out in this turn.", both="Both let you go out.")
     if len(c.view.hand) <= MAX_CARDS:  # a larger hand takes too long to arrange
-        yield from (fact for find in _FINDERS.get(c.action, ()) for fact in find(c))
-
-
-# Letting a card go
+        yield from (fact for find in _FINDERS.get(c.action, [_does]) for fact in find(c))
 
 
 def _loses(c: Choice) -> Iterator[Fact]:
     """What the hand gives up."""
     before, after, lost, wilds = c.before, c.after, c.melded_lost, c.wilds
-    spent = c.action == "lay" or (c.action == "meld" and c.rival in PUTS and not before.contract)
-    if wilds and spent and not c.figures.ends_now:
-        gaps = any(meld.kind == "run" for meld in c.view.melds) or c.reading.kinds(c.view.seat)
-        words = f"If you keep {wilds[0].subject}, which is wild, it may link a later draw to a run."
-        yield Fact("wild card lost", words * bool(gaps), 1, wilds, 0.15)
     if wilds and c.action not in PUTS:
         yield Fact("wild card lost", f"{c.name} is wild, and can stand for any card.", 1, wilds)
     elif lost and c.action in PUTS and c.rival in PUTS:  # it is no reason not to meld at all
         words = f"Putting those down leaves {named(c.loosened)} out of your melds."
         yield Fact("breaks a meld", words * bool(c.loosened), lost, c.loosened, lost)
     elif c.breaks and c.rival != "lay" and (meld := before.meld_with(c.card)):
-        where = f"is in your {meld.kind}" if meld in before.laid.melds else "can be laid off on"
+        where = f"is in your {meld.kind}" if meld in before.laid.melds else "can be played on"
         if only := after.lacks_pure_run and not before.lacks_pure_run:
             where = "is in your only pure run,"
-        holds = {*c.loosened} < {*meld} - {c.card} and named(c.loosened)
-        words = f"{c.name} {where} {spelt(meld)}{f', and holds {holds} in it' if holds else ''}."
-        yield Fact("breaks a meld", words, lost, meld, max(lost, 0.5) + 6 * only)
+        size = max(lost, 0.5) + 6 * only
+        yield Fact("breaks a meld", f"{c.name} {where} {spelt(meld)}.", lost, meld, size)
     elif c.action not in PUTS and after.short > before.short:
-        mates = after.mates(c.card)
-        goes = f"{c.name} goes with your {labels(mates)}. Without it" if mates else ""
-        words = f"{goes or 'Without ' + c.name}, you are {c.short_words}."
+        goes = f", which goes with your {labels(mates)}" if (mates := after.mates(c.card)) else ""
+        words = f"Without {c.name}{goes}, you are {c.short_words}."
         yield Fact("short without it", words, after.short, mates, 1 if before.contract else 0.3)
+
+
+def _uses(c: Choice, its_outs: str, its_lay_off: str) -> Iterator[Fact]:
+    """What a card may yet do, under the names for one that is thrown or for one that is taken."""
+    if live := c.live:
+        size = len(live) * (2 if c.before.lacks_pure_run else 1) / c.view.packs
+        yield Fact(its_outs, has(c, live), len(live), live, size)
+    if c.before.contract and (meld := c.fits):
+        yield Fact(its_lay_off, f"Once you are down, {c.name} goes on {spelt(meld)}.", 1, meld)
 
 
 def _spares(c: Choice) -> Iterator[Fact]:
@@ -121,27 +122,19 @@ def _spares(c: Choice) -> Iterator[Fact]:
     live, dead, packs, kinds = c.live, c.dead, c.view.packs, c.reading.kinds(c.view.seat)
     needed = c.rules.wild[card] or c.breaks or (before.contract and c.after.short > before.short)
     spare = 0 if needed else 1 / (1 + len(live) / packs)
-
-    def if_spare(holds: object, fact: Fact) -> Fact:
-        return fact._replace(size=spare, words=fact.words if holds and spare else "")
-
-    if before.contract and spare and (meld := c.fits):
-        yield Fact("lay-off lost", f"Once you are down, {name} goes on {spelt(meld)}.", 1, meld)
-        spare /= 2
-    if live:
-        size = len(live) * (2 if before.lacks_pure_run else 1) / packs
-        yield Fact("live outs", has(c, live), len(live), live, size)
+    yield from _uses(c, "live outs", "lay-off lost")
+    spare /= 2 if before.contract and c.fits else 1
     # Few outs are no reason to let it go while a loose card with fewer is kept.
-    kept = () if before.contract else {*c.after.laid.leftover} & {*c.after.naturals}
+    kept = () if before.contract else {*c.after.loose} & {*c.after.naturals}
     theirs = (c.reading.copies(o for o, to in before.outs.items() if e in to) for e in kept)
     only = "only " * all(len(each) >= len(live) for each in theirs)
-    few = Fact("few outs", has(c, live, (), only), len(live), live)
-    yield if_spare(only and 0 < len(live) <= packs + 1, few)
-    gone = Fact("dead outs", has(c, live, dead, only), len(dead), dead)
+    few = only and spare and 0 < len(live) <= packs + 1
+    yield Fact("few outs", has(c, live, (), only) if few else "", len(live), live, spare)
     # A card that never had an out is as useless, but it is the dead ones that a player overlooks.
-    yield if_spare(dead, gone)._replace(size=spare * (1 if dead else 0.7))
+    words = has(c, live, dead, only) if dead and spare else ""
+    yield Fact("dead outs", words, len(dead), dead, spare * (1 if dead else 0.7))
     near, one, both = c.after.neighbours(card), "is not near any meld", "Neither is near a meld."
-    linked: object = c.outs or before.meld_with(card) or near & set(before.laid.leftover)
+    linked: object = c.outs or before.meld_with(card) or near & set(before.loose)
     if before.contract:
         one, both = "goes with no other card for the contract", "Neither helps the contract."
         linked = c.after.mates(card)
@@ -152,21 +145,25 @@ def _spares(c: Choice) -> Iterator[Fact]:
         one, both = "cannot be laid off", "You are down, and neither can be laid off."
         linked = before.meld_with(card)
     elif near:
-        one = f"goes only with {named(in_order(list(near)))}, which your melds need"
-        both = "Each goes only with cards that your melds need."
-    elif c.reading.in_reach or before.naturals != before.cards:
+        needing = dict.fromkeys(map(spelt, filter(None, map(c.after.meld_with, sorted(near)))))
+        one = f"goes only with {named(sorted(near))}, which you need for {' / '.join(needing)}"
+        linked, both = linked or not 0 < len(needing) < 3, ""
+    elif c.reading.in_reach or before.wild:
         one, both = "has no partner in your hand", "Neither has a partner in your hand."
-    yield if_spare(not linked, Fact("near no meld", f"{name} {one}.", 1, [card], both=both))
+    words = f"{name} {one}." if spare and not linked else ""
+    yield Fact("near no meld", words, 1, [card], spare, both=both)
     pairs = not kinds or (c.rules.melds.repeat_suits and "set" in kinds)
     if spare and card in c.after.cards and not pairs:
         yield Fact("second copy", f"You hold another {name}.", 2, both="You hold two of each.")
     if spare and before.short and c.after.short == before.short:
-        words = f"You are just as near {'the contract' if before.contract else 'a show'} if"
-        yield Fact("spare", f"{words} {name} goes.", 1, [card], both=f"{words} either goes.")
+        words, both = (f"You are {c.short_words}, with or without {e}." for e in (name, "either"))
+        yield Fact("spare", words, before.short, [card], both=both)
     points = c.rules.values[card]
     first = hurry or "With no pure run, every card counts. " * before.lacks_pure_run
     words = f"{first}{name} would count {points} against you."
-    both = first + ("So shed points." if hurry or not kinds else "Both count a lot against you.")
+    rest = [c.rules.values[e] for e in c.after.loose if e in before.naturals]
+    highest = rest[1:] and sorted(rest)[-2] <= points and card in before.loose
+    both = first + "They are your highest loose cards." if highest else ""
     counts = not c.melded_lost or c.rules.finish.ending == "out" or before.lacks_pure_run
     counts = counts and c.after.laid.uncapped < c.after.laid.score + 10  # far past the cap, no gain
     size, beside = points * (2.5 if hurry else 1 if kinds else 2), f", and {name} only {points}."
@@ -206,9 +203,6 @@ def _feeds(c: Choice) -> Iterator[Fact]:
         yield Fact("ways to meld it", words, len(ways), [card], len(ways), beside)
 
 
-# Picking up
-
-
 def _gains(c: Choice) -> Iterator[Fact]:
     """What the hand makes of the card."""
     before, after, name, ending = c.before, c.after, c.name, c.rules.finish.ending
@@ -227,7 +221,7 @@ def _gains(c: Choice) -> Iterator[Fact]:
         words = f"{name} gives you the pure run that you need: {labels(after.pure_runs[0])}."
         yield Fact("makes a meld", words, len(after.pure_runs[0]), after.pure_runs[0], 9)
     elif meld and gain > 0 and not (before.short if before.contract else but and no_run):
-        does = f"gives you the {meld.kind}" if meld in after.laid.melds else "can be laid off on"
+        does = f"gives you the {meld.kind}" if meld in after.laid.melds else "can be played on"
         more = [m for m in after.laid.melds if m != meld and m not in before.laid.melds]
         also = f", and also {' / '.join(map(spelt, more))}" * (0 < len(more) < 3)
         yield Fact("makes a meld", f"{name} {does} {spelt(meld)}{also}{but}.", gain, meld, gain)
@@ -240,18 +234,18 @@ def _gains(c: Choice) -> Iterator[Fact]:
         yield Fact("short with it", words, after.short, mates)
     elif owed:
         plays = [move for move in then.options() if c.card in move.cards]
-        play = max(plays, key=lambda move: len(move.cards), default=None)
-        how = f"{name} lets you {phrases(then, play, c.move)[0]} at once" if play else ""
-        words = f"You get {len(c.cards)} cards, and {how}." if c.cards[1:] else f"{how}."
-        yield Fact("makes a meld", words * bool(how), 1, [c.card], max(gain, 0.5))
-        words = f"{how}, but that puts no more cards in melds."
-        yield Fact("no help", words * bool(how and gain <= 0), 1, [c.card])
+        for play in sorted(plays, key=lambda move: -len(move.cards))[:1]:
+            how = f"{name} lets you {phrases(then, play, c.move)[0]} at once"
+            yield Fact("makes a meld", f"{how}.", 1, [c.card], max(gain, 0.5))
+            yield Fact("no help", f"{how}, but you gain no meld by it." * (gain <= 0), 1, [c.card])
     elif not wilds:
         melds = meld or makes_a_meld(c.card, before.cards, c.rules)
         words = f"{name} {'puts no more cards in melds' if melds else 'makes no meld for you'}."
         way = next((way for way in partners(c.rules)[c.card] if way <= set(before.naturals)), None)
         if way and c.card not in before.cards and gain <= 0:
             words = f"{name} makes {labels(in_order([*way, c.card]))}, but only by breaking a meld."
+        if after.pure_runs and after.short == before.short > 0 and before.shows:
+            words = f"{words[:-1]}, and you stay {c.short_words}."
         if before.contract:
             held = f"are {c.short_words}, with or" if after.short else "already hold the contract"
             words = f"You {held} without {name}."
@@ -264,15 +258,9 @@ def _gains(c: Choice) -> Iterator[Fact]:
         elif not c.reading.kinds(c.view.seat):
             words = f"You are down, and {name} cannot be laid off."
         yield Fact("no help", words := no_run or words, 1, [c.card])
-        if live := c.live:
-            size = len(live) * (2 if before.lacks_pure_run else 1) / c.view.packs
-            yield Fact("new outs", has(c, live), len(live), live, size)
-        if before.contract and (meld := c.fits):
-            later = f"Once you are down, {name} goes on {spelt(meld)}."
-            yield Fact("lay-off gained", later, 1, meld)
+        yield from _uses(c, "new outs", "lay-off gained")
         if (dead := c.dead) and not c.reading.in_reach:
-            words += " " + has(c, live, dead, "only ")
-            yield Fact("dead outs taken", words, len(dead), dead)
+            yield Fact("dead outs taken", f"{words} {has(c, c.live, dead)}", len(dead), dead)
 
 
 def _carries(c: Choice) -> Iterator[Fact]:
@@ -284,23 +272,20 @@ def _carries(c: Choice) -> Iterator[Fact]:
         yield Fact("cards added", words, added, (), added * (3 if hurry else 1))
         if contract and contract.size > len(view.hand) + 1:
             words = f"The contract takes {contract.size} cards, and you hold {len(view.hand)}."
-            yield Fact("more cards", f"{words} So you have to buy.", added, (), 10)
-        elif short and not hurry:
-            words = "A buy also draws from the stock, which may help." * (added > 1)
-            yield Fact("more cards", words, added, (), 3)
+            yield Fact("more cards", f"{words} So you have to buy.", added)
         if 1 < left < 10 and c.after.short < short:
             yield Fact("buys left", f"You have {left} buys left.", left)
         elif left == 1 and short:
             yield Fact("last buy", "It is your last buy, so save it for a better card.")
     elif (count := len(c.cards)) > 1:
-        loose = list((Counter(c.cards) & Counter(c.after.laid.leftover)).elements())
+        loose = list((Counter(c.cards) & Counter(c.after.loose)).elements())
         brings = f"{len(loose)} that you cannot meld, which count {c.rules.value(loose)}"
         words = f"{hurry}Taking {count} cards brings {brings}." if loose[1:] else ""
         yield Fact("cards added", words, len(loose), loose, len(loose) * (3 if hurry else 1))
     elif c.card in c.after.laid.leftover and values[c.card] <= 5:
         spare = (e for e in c.after.laid.leftover if not c.after.mates(e)[1:])
         high = max(spare, key=lambda e: values[e] * (not c.rules.wild[e]), default=c.card)
-        then = Holding(c.reading, without(c.after.cards, [high]), view.melds)
+        then = c.after.of(without(c.after.cards, [high]))
         if (saved := c.before.laid.score - then.laid.score) >= 4:
             words = f"Keeping {c.name} in place of {high.subject} saves {saved} points."
             yield Fact("lower card", words, saved, (c.card, high), saved)
@@ -309,60 +294,62 @@ def _carries(c: Choice) -> Iterator[Fact]:
 def _draws(c: Choice) -> Iterator[Fact]:
     if c.view.decision not in ("draw", "offer") or not c.view.stock or c.rival == "drop":
         return
+    hand, wild = c.before, c.before.wild or c.before.loose != c.before.laid.leftover
     if stock := c.reading.stock:
-        words = f"The discards were turned over, so you know that {stock[0].subject} comes next."
-        yield Fact("next card", words, 1, stock[:1])
-    else:
-        live = c.reading.copies(c.before.outs.keys() - c.reading.in_reach)
+        then, card = hand.of((*hand.cards, stock[0]), drawn=True), stock[0].subject
+        helps = then.short < hand.short if hand.contract else then.melded > hand.melded
+        words = f"The pile was turned over, so {card} is next: {'an' if helps else 'not an'} out."
+        yield Fact("next card", words, 1, stock[:1], 1 if helps else -0.3)
+    elif hand.contract or hand.lacks_pure_run or not (hand.shows or wild):
+        live = c.reading.copies(hand.outs.keys() - c.reading.in_reach)
         words = f"The stock may bring one of your {outs(c, live)}." if live[1:] else ""
         yield Fact("outs in the stock", words, len(live), live)
-
-
-def _calls(c: Choice) -> Iterator[Fact]:
-    card, who = c.view.discards[-1], c.reading.names[c.view.mover]
-    then = "you take it and play next" if c.rules.claims.call_discard else f"{who} is given cards"
-    yield Fact("rummy", f"{card.subject} fits a meld on the table, so {then}.", 1, [card])
-
-
-# Putting cards down
+    elif (wilds := c.reading.copies(e for e in CARDS if c.rules.wild[e]))[2:]:
+        words = f"The stock may bring one of the {len(wilds)} wild cards that you have not seen."
+        yield Fact("wild cards in the stock", words * (not c.reading.in_reach), len(wilds), wilds)
 
 
 def _puts_down(c: Choice) -> Iterator[Fact]:
-    view, rules, reading, left = c.view, c.rules, c.reading, len(c.after.cards)
-    points, hurry, scoring = rules.value(c.cards), reading.hurry, rules.scoring
-    doing = "Melding" if c.action == "meld" else "The lay-off"
-    words = f"{doing} gets rid of {counted(points, 'point')} that would count against you."
-    if scoring.score_by == "melds":
-        words = f"{doing} scores for you, and takes {points} off what counts against you."
+    points, hurry, rest = c.rules.value(c.cards), c.reading.hurry, c.after.laid
+    words = f"{_DOING[c.action]} gets rid of {counted(points, 'point')} that count against you."
+    if c.rules.scoring.score_by == "melds":
+        words = f"{_DOING[c.action]} scores, and takes {points} off what counts against you."
     elif c.before.contract:
         words = f"Until your contract is down, its {points} points count against you."
-    yield Fact("points put down", hurry + words, points, c.cards, points * (3 if hurry else 1))
-    if 0 < left <= 5:
-        words = f"{doing} leaves you only {counted(left, 'card')} to play."
-        yield Fact("cards left", words, left, c.after.cards, 1 if hurry else 2 - left / 5)
-    if c.figures.ends_now:
+    size, both = points * (3 if hurry else 1), f"Either way you get rid of {points} points."
+    yield Fact("points put down", hurry + words, points, c.cards, size, both=both)
+    more = [f"{' / '.join(map(spelt, rest.melds))} to meld"] * bool(rest.melds)
+    more += [f"{named(lay.card for lay in rest.lay_offs)} to lay off"] * bool(rest.lay_offs)
+    if more and (n := c.after.melded) and not (c.figures.ends_now and rest.leftover[1:]):
+        yield Fact("more to play", f"You still have {', and '.join(more)}.", n, (), n)
+
+
+def _holds_back(c: Choice) -> Iterator[Fact]:
+    """What the cards could do in the hand, and what they let others do on the table."""
+    if c.figures.ends_now or not Counter(c.thrown) <= Counter(c.after.cards):
         return
-    rest = arrange(c.after.cards, rules, table=c.table, new_melds=not rules.contracts)
-    more = [f"meld {' / '.join(map(spelt, rest.melds))}"] * bool(rest.melds)
-    if more := more + [f"lay off {named(lay.card for lay in rest.lay_offs)}"] * bool(rest.lay_offs):
-        count = left - len(rest.leftover)
-        yield Fact("more to play", f"Next you can {', and '.join(more)}.", count, (), count)
-    yield Fact("holding back", f"{holding_back(reading)}." * bool(reading.kinds(view.seat)))
-    theirs = {*reading.copies(CARDS), *(card for s in reading.others for card in reading.known[s])}
-    fitting = (e for e in theirs if not rules.wild[e] and any(lay_offs(e, c.table, rules)))
-    new = in_order([card for card in fitting if not any(lay_offs(card, view.melds, rules))])
-    if new and (not rules.melds_first or any(view.down[seat] for seat in reading.others)):
-        words = f"{doing} lets others lay off {named(new[:3])}{', and more' * bool(new[3:])}."
-        yield Fact("opens lay-offs", words, len(new), new)
-    if left == 2 and not rules.contracts:
-        yield Fact("too few to meld", "You would then keep one card, too few to make a new meld.")
-
-
-def _swaps(c: Choice) -> Iterator[Fact]:
-    yield Fact("wild card gained", "The swap frees a wild card for you.", 1, c.after.cards[-1:])
-
-
-# Ending the hand, or leaving it
+    view, rules, reading, table = c.view, c.rules, c.reading, c.after.view.melds
+    waits, plays = (hand.of(without(hand.cards, c.thrown)) for hand in (c.before, c.after))
+    draws = () if waits.contract else {*reading.copies(waits.draws(near=True))} - {*view.hand}
+    for draw in (card for card in sorted(draws) if not any(lay_offs(card, table, rules))):
+        meld = (then := waits.of((*waits.cards, draw))).meld_with(draw)
+        laid = [lay.card for lay in then.laid.lay_offs if view.melds[lay.meld - 1] == meld]
+        kept = [e for e in c.cards if e != draw and e in (laid or meld or ())]
+        if meld and kept and len(then.loose) < len(plays.of((*plays.cards, draw)).loose):
+            spent = [f" out of {labels(g.cards)}" for g in c.move.groups if kept[0] in g.cards]
+            play = f"lay both off on {spelt(meld)}" if laid else f"meld {spelt(meld)}"
+            words = f"If you keep {kept[0].subject}{''.join(spent[:1])}, a later {draw.label}"
+            yield Fact("card waited for", f"{words} lets you {play}.", 1, [draw])
+            break
+    theirs = [*(e for s in reading.others for e in reading.known[s]), *reading.copies(CARDS)]
+    new = [e for e in theirs if not rules.wild[e] and not any(lay_offs(e, view.melds, rules))]
+    # A wild card could be laid off elsewhere, so what its place opens is no reason to hold it.
+    if not (c.action == "lay" != c.rival and c.wilds):
+        for card, number, _ in [lay for each in new for lay in lay_offs(each, table, rules)][:1]:
+            who, onto = "others" if reading.others[1:] else c.next_player, spelt(table[number - 1])
+            who += ", once down," * (rules.melds_first and sum(view.down) == view.down[view.seat])
+            words = f"{_DOING[c.action]} would let {who} lay off {card.label} on {onto}."
+            yield Fact("opens lay-offs", words, 1, [card])
 
 
 def _knocks(c: Choice) -> Iterator[Fact]:
@@ -372,11 +359,12 @@ def _knocks(c: Choice) -> Iterator[Fact]:
         bonus = rules.scoring.gin_bonus if c.move.card else rules.scoring.big_gin_bonus
         yield Fact("ends the hand", f"You have no deadwood. That is gin, for a bonus of {bonus}.")
         return
-    often = f"about {round(20 * risk) * 5}% of the time" if risk >= 0.03 else "very rarely"
-    words = f"With {deadwood} deadwood at turn {c.reading.turn}, a knock is undercut {often}."
-    risky = risk >= 0.175  # it is told as 20%, and counts against the knock
-    yield Fact("undercut", words if risky else "", deadwood, shown.leftover, 4 * risk)
-    yield Fact("safe knock", "" if risky else words, deadwood, shown.leftover)
+    knock = f"With {deadwood} deadwood at turn {c.reading.turn}, a knock"
+    lost = 5 * round(20 * risk)  # in a hundred
+    words = f"{knock} is undercut about {lost}% of the time." * (lost >= 20)
+    yield Fact("undercut", words, deadwood, shown.leftover, 4 * risk)
+    often = f"about {100 - lost}% of the time" if lost else "nearly always"
+    yield Fact("safe knock", f"{knock} wins {often}." * (lost < 45), deadwood, shown.leftover)
     if laid := [e for e in c.reading.picked_up(seat) if any(lay_offs(e, shown.melds, rules))]:
         words = f"{who} picked up {named(laid)}, which can be laid off on your melds."
         yield Fact("lay-offs", words, len(laid), laid)
@@ -386,80 +374,87 @@ def _knocks(c: Choice) -> Iterator[Fact]:
 
 
 def _races(c: Choice) -> Iterator[Fact]:
-    """What the score says of taking a small, sure gain."""
+    """What the score says of a small, sure gain, and what greater prize it forgoes."""
     reading, near = c.reading, 25 if c.action == "knock" else 40
     room = (match := c.rules.match).pool_limit - (total := c.view.totals[c.view.seat])
     if c.action == "take" and not after_taking(c.view, len(c.cards)).duties.owed:
         return
     if match.format == "pool" and room <= min(c.rules.values[card] for card in c.view.hand):
-        words = f"Your score is {total}, so any card left puts you out. Only going out first helps."
+        words = f"On {total}, any card left puts you out, so melding at once saves nothing."
         yield Fact("points to lose", words * (not c.figures.ends_now), total)
     elif match.format == "pool" and room <= min(total, c.rules.value(c.view.hand)):
         words = f"Your score is {total}, so being caught with {room} puts you out of the pool."
         yield Fact("stays in the pool", words, total)
-    if not (need := reading.to_win(c.view.seat)):
-        return
-    theirs, seat = min((reading.to_win(seat) or 0, seat) for seat in reading.others)
-    if need <= near:
+    if 0 < (need := reading.to_win(c.view.seat)) <= near:
         yield Fact("points to win", f"You need only {need} more to win the match.", need)
-    loses = c.figures.undercut >= 0.1 and theirs <= c.rules.scoring.undercut_bonus
-    if loses or theirs <= near < need / 1.5:
-        so = "an undercut loses you the match" if loses else "a small gain is not enough"
-        words = f"{reading.names[seat]} needs only {theirs} more and you need {need}, so {so}."
-        yield Fact("points to lose", words, theirs)
+    scoring, (theirs, seat) = c.rules.scoring, min((reading.to_win(s), s) for s in reading.others)
+    race = f"{reading.names[seat]} needs only {theirs} more and you need {need}, so"
+    doubles = scoring.going_rummy_doubles and scoring.score_by == "winnings"
+    plan = "play for gin and its bonus" * (c.action == "knock")
+    if c.action in PUTS and (doubles or scoring.blind_bonus) and not c.view.played[c.view.seat]:
+        prize = "a double score" if doubles else "a bonus"
+        plan = f"wait to go out all in one turn, for {prize}" * (not c.figures.ends_now)
+    if c.figures.undercut >= 0.1 and 0 < theirs <= scoring.undercut_bonus:
+        yield Fact("points to lose", f"{race} an undercut loses you the match.", theirs)
+    elif plan and theirs <= near < need / 1.5:
+        yield Fact("points to lose", f"{race} {plan}.", theirs)
+    elif plan and c.action in PUTS:
+        left = c.before.of(without(c.view.hand, c.thrown)).loose
+        still = f", with {counted(len(left), 'card')} still to meld" * (not c.before.contract)
+        yield Fact("holding back", f"You can {plan}{still}.", len(left))
 
 
 def _waits(c: Choice) -> Iterator[Fact]:
     """What a hand that could knock may gain by waiting."""
     rules, kept = c.rules, c.after
-    if rules.finish.ending != "knock" or not 0 < kept.laid.score <= c.view.knock_limit:
+    if rules.finish.ending != "knock" or not (deadwood := kept.laid.score):
         return
-    draws = [e for e in CARDS if not rules.wild[e] and c.view.hand.count(e) < c.view.packs]
-    gins = [card for card, n in outlook(kept.cards, draws, rules).scores_after.items() if not n]
+    if deadwood > (limit := c.view.knock_limit):
+        words = f"Without {c.name} you have {deadwood} deadwood, over the knock limit of {limit}."
+        yield Fact("over the limit", words * bool(endings(c.view)), deadwood, kept.loose)
+        return
+    gins = [
+        e for e, n in outlook(kept.cards, c.before.draws(), rules).scores_after.items() if not n
+    ]
     live, dead = c.reading.copies(gins), c.reading.gone(gins)
     words = f"Without {c.name}, you have {outs(c, live, aim=' for gin')}." if live else ""
     yield Fact("outs for gin", words, len(live), live, min(len(live), 4 + len(live) / 3))
     if len(live) <= 2 and c.rival == "knock":
         words = f"Waiting without {c.name} leaves {outs(c, live, dead, 'only ', ' for gin')}."
         yield Fact("far from gin", words, len(live), dead, 1.5 - len(live) / 4)
-    if (deadwood := kept.laid.score) <= 5 and c.rival == "knock":
+    if deadwood <= 5 and c.rival == "knock":
         words = f"With only {deadwood} deadwood, you may undercut {c.next_player}'s knock."
         yield Fact("may undercut", words, deadwood, kept.laid.leftover)
 
 
-def _shows(c: Choice) -> Iterator[Fact]:
-    melds = " / ".join(map(spelt, as_grouped(c.move.groups, c.rules).melds))
-    yield Fact("ends the hand", f"You win the hand with {melds}.")
-
-
 def _drops(c: Choice) -> Iterator[Fact]:
     view, hand, scoring, short = c.view, c.before, c.rules.scoring, c.before.short
-    jokers, total = [card for card in view.hand if c.rules.wild[card]], view.totals[view.seat]
-    held = [f"the pure run {labels(run)}" for run in hand.pure_runs[:1]]
-    if held := held + [counted(len(jokers), "joker")] * bool(jokers):
-        cards = [*(hand.pure_runs[0] if hand.pure_runs else ()), *jokers]
-        size = len(jokers) + 2 * bool(hand.pure_runs)
-        words = f"You have {' and '.join(held)}."
-        yield Fact("pure run and jokers", words, len(jokers), cards, size)
-    if hand.lacks_pure_run:
-        live = c.reading.copies(hand.outs)
+    run, total = hand.pure_runs[0] if hand.pure_runs else (), view.totals[view.seat]
+    jokers = [card for card in without(view.hand, run) if c.rules.wild[card]]
+    held = [f"the pure run {labels(run)}" * bool(run), counted(len(jokers), "joker") * bool(jokers)]
+    if size := len(jokers) + 2 * bool(run):
+        words = f"You have {' and '.join(filter(None, held))}."
+        yield Fact("pure run and jokers", words, len(jokers), [*run, *jokers], size)
+    live, far = c.reading.copies(hand.outs if hand.lacks_pure_run else ()), short > 4 - (not jokers)
+    words = f"You are {'still' if far else 'only'} {c.short_words}." * bool(short)
+    if c.rival == "take" and hand.lacks_pure_run and (top := view.discards[-1]) in hand.outs:
+        left = counted(short := hand.of((*view.hand, top), drawn=True).short, "card")
+        far, words = True, f"Even with {top.label} for a pure run, you are {left} short of a show."
+    elif hand.lacks_pure_run:
         few = f"only {counted(len(live), 'unseen card')}" if live else "no single card"
-        more = f", and {few} would make that run" if len(live) < 12 else ""
-        words = f"You have no pure run{'' if jokers else ' and no joker'}{more}."
-        yield Fact("no pure run", words, len(live), live)
-        words = f"You have {outs(c, live)}." if len(live) >= 6 else ""
-        yield Fact("outs for a pure run", words, len(live), live, len(live))
-    bare = hand.pure_runs and not jokers and hand.laid.lacking
-    if short > 4 - (not jokers) or bare:
-        lack = f"have no joker, lack {bare}, and are" if bare else "are still"
-        yield Fact("far from a show", f"You {lack} {c.short_words}.", short)
-    elif short:
-        yield Fact("near a show", f"You are only {c.short_words}.", short, (), (7 - short) / 3)
+        more = f", and {few} would make that run" if len(live) <= (7 if jokers else 10) else ""
+        lacks = f"You have no pure run{'' if jokers else ' and no joker'}{more}."
+        yield Fact("no pure run", lacks, len(live), live if more else ())
+        has_outs = f"You have {outs(c, live)}." * (not more)
+        yield Fact("outs for a pure run", has_outs, len(live), live, len(live))
+    elif run and not jokers and hand.laid.lacking:
+        far, words = True, f"With no joker, and no run but {labels(run)}, you are {c.short_words}."
+    yield Fact(f"{'far from' if far else 'near'} a show", words, short, (), far or (7 - short) / 3)
     middle, points = view.has_drawn[view.seat], hand.laid.score
     cost = scoring.middle_drop if middle else scoring.first_drop
     drop = f"a {'middle' if middle else 'first'} drop costs"
     if points > cost and middle:  # at the deal, that is so of nearly every hand
-        lacks = f"You lack {hand.laid.lacking}, so " * bool(hand.pure_runs and hand.laid.lacking)
+        lacks = f"{labels(run)} is your only run, so " * bool(run and hand.laid.lacking)
         words = f"{lacks}if someone shows now you pay {points}, and {drop} only {cost}."
         yield Fact("cards count", words, points, (), points)
     less = f", and your cards count only {points}" if points < cost else ""
@@ -467,7 +462,6 @@ def _drops(c: Choice) -> Iterator[Fact]:
     if c.rules.match.format != "pool":
         return
     limit, score = c.rules.match.pool_limit, f"Your score is {total}, so"
-    least = min(view.totals[seat] for seat in c.reading.others)
     if total + cost >= limit:
         yield Fact("out of the pool", f"{score} a drop of {cost} puts you out of the pool.", total)
     elif total + cost + scoring.first_drop >= limit:
@@ -475,23 +469,33 @@ def _drops(c: Choice) -> Iterator[Fact]:
     if total + cost < limit <= total + points and 2 * total >= limit:
         words = f"{score} losing {limit - total} puts you out, but a drop does not."
         yield Fact("stays in the pool", words, total)
-    elif total + cost < least and 2 * least >= limit:
-        words = f"Your score is {total} against {least}, so a drop still leaves you ahead."
-        yield Fact("ahead in the pool", words, total)
 
 
-def _rejoins(c: Choice) -> Iterator[Fact]:
-    total = max(n for n, live in zip(c.view.totals, c.view.playing, strict=True) if live) + 1
-    words = f"You come back on {total}, with a {c.figures.wins_match:.0%} chance of the match."
-    yield Fact("back in", f"{words} If you stay out, you have none.", total)
+def _does(c: Choice) -> Iterator[Fact]:
+    """A move that speaks for itself."""
+    view, calls = c.view, c.rules.claims.call_discard
+    if c.action == "show":
+        melds = " / ".join(map(spelt, as_grouped(c.move.groups, c.rules).melds))
+        yield Fact("ends the hand", f"You win the hand with {melds}.")
+    elif c.action == "swap":
+        yield Fact("wild card gained", "The swap frees a wild card for you.", 1, c.after.cards[-1:])
+    elif c.action == "call" and (card := view.top):
+        so = (
+            "you take it and play next"
+            if calls
+            else f"{c.reading.names[view.mover]} is given cards"
+        )
+        yield Fact("rummy", f"{card.subject} fits a meld on the table, so {so}.", 1, [card])
+    elif c.action == "rejoin":
+        total = max(n for n, live in zip(view.totals, view.playing, strict=True) if live) + 1
+        words = f"You come back on {total}, with a {c.figures.wins_match:.0%} chance of the match."
+        yield Fact("back in", f"{words} If you stay out, you have none.", total)
 
 
 # fmt: off
 _FINDERS = {
-    "discard": (_loses, _spares, _feeds, _waits), "give": (_loses, _spares),
-    "take": (_gains, _carries, _races), "buy": (_gains, _carries), "draw": (_draws,),
-    "meld": (_loses, _puts_down, _races), "lay": (_loses, _puts_down, _races), "swap": (_swaps,),
-    "knock": (_knocks, _races), "show": (_shows,), "drop": (_drops,), "call": (_calls,),
-    "rejoin": (_rejoins,), "pass": (_draws,),
-}
+    "discard": (_loses, _spares, _feeds, _waits), "give": (_loses, _spares), "drop": (_drops,),
+    "take": (_gains, _carries, _races), "buy": (_gains, _carries), "knock": (_knocks, _races),
+    "draw": (_draws,), "pass": (_draws,),
+} | dict.fromkeys(("meld", "lay"), (_loses, _puts_down, _holds_back, _races))
 # fmt: on

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.bots.near_melds import makes_a_meld, partners, stretches
 from rummylab.cards import CARDS, JOKER, Card, Cards, without
+from rummylab.engine.ending_a_turn import swaps, swaps_of
 from rummylab.engine.hidden.inference import CardTracker, unseen
+from rummylab.engine.knowledge import Duties
 from rummylab.engine.melding import after, may_lay_off, melds_freely
 from rummylab.engine.moves import Move
 from rummylab.engine.position import left_of
 from rummylab.engine.view import View
-from rummylab.errors import counted
+from rummylab.errors import IllegalMove, counted
 from rummylab.melds.laying import lay_offs
 from rummylab.melds.meld import Meld, can_be_natural
 from rummylab.optimiser import MAX_CARDS, Arrangement, arrange, cards_missing, in_order
 
 #: With so few cards, a player may go out at any turn.
 FEW_CARDS = 3
-#: A player is as loath to throw a card with a partner as one of so many points fewer.
-PARTNER = 5
+#: In points, how loath a player is to throw a card with a partner, and to put a wild card down.
+PARTNER, WILD = 5, 100
 
 
 def kind_of(card: Card, mate: Card) -> str:
@@ -46,7 +50,7 @@ class Reading:
         self.in_reach = set(self.pile if view.rules.draw.deep_draw else ())
         for card in self.pile if self.in_reach else ():
             self.live[card] += 1
-        self.hand = Holding(self, view.hand, view.melds, drawn=view.decision == "play")
+        self.hand = Holding(view, drawn=view.decision == "play")
 
     def copies(self, cards: Iterable[Card]) -> Cards:
         """Every live copy of these cards."""
@@ -101,12 +105,12 @@ class Reading:
         return f"The stock is down to {counted(view.stock, 'card')}. " if runs_out else ""
 
     def tempts(self, move: Move) -> int:
-        """How readily a player thinks of it: to put much down, or to throw a high, lone card."""
+        """How readily a player thinks of it: to put naturals down, or throw a high, lone card."""
         hand, wild = self.hand, self.rules.wild
-        points = self.rules.value([card for card in move.cards if not wild[card]])
+        points = sum(-WILD if wild[card] else self.rules.values[card] for card in move.cards)
         if move.action not in ("discard", "give") or len(hand.cards) > MAX_CARDS:
             return points * (move.action in ("meld", "lay"))
-        card, loose = move.cards[0], hand.laid.leftover
+        card, loose = move.cards[0], hand.loose
         if wild[card] or card not in loose:
             return -PARTNER * len(hand.cards)
         if hand.contract:
@@ -114,43 +118,55 @@ class Reading:
         alone = loose.count(card) > 1 or not self.kinds(self.view.seat)
         return points - PARTNER * (0 if alone else len(hand.neighbours(card) & set(loose)))
 
-    def to_win(self, seat: int) -> int | None:
-        """The points that the seat needs, in a race to one target."""
+    def to_win(self, seat: int) -> int:
+        """The points that the seat needs, in a race to one target. Otherwise 0."""
         rules, match = self.rules, self.rules.match
         if match.format != "target" or rules.scores_three_games or rules.lowest_wins:
-            return None
+            return 0
         return max(match.target + match.pass_target - self.view.totals[seat], 1)
 
 
 class Holding:
-    """Some cards in the seat's hand. If it has `drawn`, one of them has still to go."""
+    """The hand of a view, free of this turn's duties. If it has `drawn`, a card has still to go."""
 
-    def __init__(
-        self, reading: Reading, cards: Sequence[Card], table: Sequence[Meld], *, drawn: bool = False
-    ) -> None:
-        view = reading.view
-        self.reading, self.rules, self.cards, self.drawn = reading, view.rules, Cards(cards), drawn
-        self.table = tuple(table) if may_lay_off(view) else ()
+    def __init__(self, view: View, *, drawn: bool = False) -> None:
+        self.view = view = view._replace(duties=Duties())
+        self.rules, self.cards, self.drawn = view.rules, view.hand, drawn
+        self.table = view.melds if may_lay_off(view) else ()
         #: The contract that it has still to make.
         self.contract = None if view.down[view.seat] else view.contract
-        self.shows = view.rules.finish.ending == "show"
-        self.naturals = Cards(card for card in cards if not view.rules.wild[card])
+        self.naturals = Cards(card for card in view.hand if not view.rules.wild[card])
+        self.wild, self.shows = self.naturals != view.hand, view.rules.finish.ending == "show"
+
+    def of(self, cards: Iterable[Card], *, drawn: bool = False) -> Holding:
+        """Other cards, at the same table."""
+        return Holding(self.view._replace(hand=Cards(cards)), drawn=drawn)
 
     @cached_property
     def laid(self) -> Arrangement:
         """At its best. Short of a contract, that is the melds that it has so far."""
         if self.contract and not self.short:
             return arrange(self.cards, self.rules, self.contract)
-        new_melds = bool(self.contract) or melds_freely(self.reading.view)
+        new_melds = bool(self.contract) or melds_freely(self.view)
         return arrange(self.cards, self.rules, table=self.table, new_melds=new_melds)
+
+    @cached_property
+    def loose(self) -> Cards:
+        """What is left over, once any wild card on the table has been swapped out and played."""
+        for move in swaps(self.view):
+            with suppress(IllegalMove):
+                return Holding(after(self.view, move)[0]).loose
+        return self.laid.leftover
 
     @property
     def melded(self) -> int:
-        return len(self.cards) - len(self.laid.leftover)
+        return len(self.cards) - len(self.loose)
 
     def meld_with(self, card: Card) -> Meld | None:
-        """The meld that holds the card, or the one on the table that it would be laid off on."""
-        onto = [self.table[lay.meld - 1] for lay in self.laid.lay_offs if lay.card == card]
+        """The meld that holds the card, or the one on the table that it would be played on."""
+        swapped = swaps_of(card, self.view) if card not in self.loose else ()
+        numbers = [n for each, n, _ in self.laid.lay_offs if each == card]
+        onto = [self.view.melds[n - 1] for n in numbers + [m.number or 0 for m in swapped]]
         return next(iter([meld for meld in self.laid.melds if card in meld] + onto), None)
 
     @cached_property
@@ -178,39 +194,45 @@ class Holding:
             else:
                 runs = (run for run in stretches(size, self.rules) if card in run)
                 groups += [[c for c in run if c != card and c in held] for run in runs]
-        return Cards(sorted(groups, key=lambda group: -len(group))[0])
+        return in_order(max(groups, key=len))
 
     def neighbours(self, card: Card) -> set[Card]:
         """The natural cards held that could be in a smallest meld with this one."""
-        return {each for way in partners(self.rules)[card] for each in way if each in self.naturals}
+        return set(self.naturals) & set().union(*partners(self.rules)[card])
 
     @cached_property
     def outs(self) -> dict[Card, set[Card]]:
         """Each out, and the cards that it would bring into melds, however they are regrouped."""
-        rules, reading, found = self.rules, self.reading, dict[Card, set[Card]]()
+        rules, found = self.rules, dict[Card, set[Card]]()
         if self.lacks_pure_run:
             held = {card for card in self.cards if can_be_natural(card, rules)}
             for run in map(set, stretches(rules.melds.min_run, rules)):
                 if len(lacks := run - held) == 1 and can_be_natural(out := min(lacks), rules):
                     found.setdefault(out, set()).update(run & held)
             return found
-        draws = [c for c in CARDS if not rules.wild[c] and self.cards.count(c) < reading.view.packs]
         if self.contract:
-            more = {c: Holding(reading, (*self.cards, c), (), drawn=True) for c in draws}
+            more = {c: self.of((*self.cards, c), drawn=True) for c in self.draws()}
             return {card: set() for card, hand in more.items() if hand.short < self.short}
-        # Wild cards are left aside, since with one to spare any card would do.
-        now = Holding(reading, self.naturals, self.table)
-        near, loose = [*now.cards, *(c for m in self.table for c in m)], Counter(now.laid.leftover)
-        for out in (card for card in draws if makes_a_meld(card, near, rules)):
-            if (then := Holding(reading, (*now.cards, out), self.table)).melded > now.melded:
+        # With a wild card to spare any card would do, so here each card stands only for itself.
+        now = Holding(self.view._replace(rules=(rules := replace(rules, open_rank=None))))
+        loose = Counter((now := now.of(now.naturals)).laid.leftover)
+        for out in now.draws(near=True):
+            if len((then := now.of((*now.cards, out))).laid.leftover) <= loose.total():
                 found[out] = set(loose - Counter(then.laid.leftover))
                 # It may have other uses than the best arrangement shows.
-                for way in partners(rules)[out] if melds_freely(reading.view) else ():
+                for way in partners(rules)[out] if melds_freely(now.view) else ():
                     if way <= set(now.cards) and way & loose.keys() - found[out]:
-                        rest = Holding(reading, without(now.cards, way), self.table)
-                        gains = rest.melded + len(way) >= now.melded
+                        gains = len(now.of(without(now.cards, way)).laid.leftover) <= loose.total()
                         found[out].update(card for card in way if gains and card in loose)
+            elif then.melded > now.melded:  # by a swap, whose wild card might meld any of them
+                found[out] = set()
         return found
+
+    def draws(self, *, near: bool = False) -> list[Card]:
+        """The natural cards that could come. If `near`, those that meld with the hand or table."""
+        rules, held = self.rules, [*self.cards, *(card for meld in self.table for card in meld)]
+        cards = (c for c in CARDS if not rules.wild[c] and self.cards.count(c) < self.view.packs)
+        return [card for card in cards if not near or makes_a_meld(card, held, rules)]
 
 
 class Choice:
@@ -220,18 +242,18 @@ class Choice:
         view, move = reading.view, figures.move
         self.reading, self.view, self.rules, self.figures = reading, view, view.rules, figures
         self.move, self.action, self.rival = move, move.action, rival.action
+        self.thrown = [*rival.cards] * (rival.action == "discard")  # by its rival
         self.before, self.next_player = reading.hand, reading.names[reading.others[0]]
         #: The cards that it brings or gives up, as far as they are seen.
-        self.cards, self.after, self.table = move.cards, self.before, view.melds
+        self.cards, self.after = move.cards, self.before
         if move.action in ("take", "buy"):
             self.cards = Cards(view.discards[-(move.number or 1) :])
-            self.after = Holding(reading, view.hand + self.cards, view.melds, drawn=True)
+            self.after = self.before.of(view.hand + self.cards, drawn=True)
         elif move.action in ("meld", "lay", "swap"):
-            then = after(view, move)[0]
-            self.after, self.table = Holding(reading, then.hand, then.melds, drawn=True), then.melds
+            self.after = Holding(after(view, move)[0], drawn=True)
         elif move.card:
             self.cards = Cards([move.card])
-            self.after = Holding(reading, without(view.hand, self.cards), view.melds)
+            self.after = self.before.of(without(view.hand, self.cards))
         self.card = self.cards[0] if self.cards else JOKER  # never spoken of, if it has none
         self.name, self.wilds = self.card.subject, [c for c in self.cards if view.rules.wild[c]]
 
@@ -262,14 +284,14 @@ class Choice:
         return next((melds[lay.meld - 1] for lay in lay_offs(self.card, melds, self.rules)), None)
 
     @property
-    def live(self) -> Cards:
-        return self.reading.copies(self.outs)
-
-    @property
     def dead(self) -> Cards:
         """Its dead outs, if they are enough to matter and few enough to name."""
         dead = self.reading.gone(self.outs - {self.card})
         return dead if len(self.live) <= 2 * len(dead) <= 10 else Cards()
+
+    @property
+    def live(self) -> Cards:
+        return self.reading.copies(self.outs)
 
     @cached_property
     def outs(self) -> set[Card]:
@@ -285,5 +307,5 @@ class Choice:
     @property
     def loosened(self) -> Cards:
         """The cards that were in melds, and that it leaves out of them."""
-        was = Counter([*self.before.laid.leftover, *self.cards])
-        return in_order(list((Counter(self.after.laid.leftover) - was).elements()))
+        was = Counter([*self.before.loose, *self.cards])
+        return in_order(list((Counter(self.after.loose) - was).elements()))

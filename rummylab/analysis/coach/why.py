@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from rummylab.analysis.coach import words
 from rummylab.analysis.coach.facts import CAUSES, MARKED, Fact, Mark, facts_of
 from rummylab.analysis.coach.reading import PARTNER, Choice, Reading
 from rummylab.analysis.moves.weighing import Weighed
+from rummylab.analysis.orders import briefly
 from rummylab.analysis.play_out import Playouts
 from rummylab.bots import Bot, expert
 from rummylab.bots.expert import stand_in
@@ -110,7 +112,7 @@ def compared(
     ours, theirs = Choice(reading, best, rival.move), Choice(reading, rival, best.move)
     throws, cited = ours.action == theirs.action == "discard", _apart(ours, theirs, asked=asked)
     if ours.action == "take" and theirs.action == "drop" and best.move not in dict(cited):
-        cited[1:1] = [(best.move, fact) for fact in _merits(ours)[:1]]
+        cited[1:] = [(best.move, fact) for fact in _merits(ours)[:1]] or cited[1:]
     if throws and others[1:] and not any(_surely_feeds(fact) for _, fact in cited):
         shown = reading.picked_up(reading.others[0])[1:]
         risky = [e for e in others if e.clearly_worse and (shown or e.feeds > best.feeds + 0.05)]
@@ -119,30 +121,47 @@ def compared(
             spare = reading.tempts(each.move) >= reading.tempts(best.move) - 2 * PARTNER
             if any(f.name in MARKED["danger"] and (spare or _surely_feeds(f)) for _, f in told[:1]):
                 return compared(view, best, each, each, costed=costed)
-    could = {move.action for move in view.options() if throws}
-    wait = f"don't meld yet: {words.holding_back(reading)}." * ("meld" in could)
-    wait += "you could knock, but waiting may bring gin or an undercut." * ("knock" in could)
-    opening = words.joined(wait, words.advice(view, *moves, asked=asked))
+    wait = _passed_over(reading, best, cited) if throws else ""
     caution = stand_in(view.start.rules, len(view.players))
     # A short look leaves wide intervals, so moves are level only if the estimate is small too.
     level = costed and not rival.clearly_worse and rival.loss <= LITTLE[view.rules.finish.ending]
+    if not rival.clearly_worse and {ours.action, theirs.action} <= {*words.PUTS}:
+        plan = words.in_turn(view, *moves) or words.in_turn(view, *reversed(moves))
+        if 0 < len(plan.split()) <= MOST_WORDS:
+            return Why(view, *moves, words.joined(plan))
     if level and (both := _level(ours, theirs)):
         text = words.joined(wait, words.either(view, *moves), *(f.words for _, f in both), caution)
         if len(text.split()) <= MOST_WORDS:
             return Why(view, *moves, text, tuple(both))
-    if not (costed and rival.clearly_worse):
-        cited = cited or _own(ours, theirs) or _own(ours, theirs, 0)
-    elif not cited and best.wins_hand > rival.wins_hand + 0.01:
-        opening += f" You then win {best.wins_hand:.0%} of hands, against {rival.wins_hand:.0%}."
+    if not cited and not (costed and rival.clearly_worse):
+        shared = {f.name for f in facts_of(theirs) if f.words and costed}
+        cited = [e for e in _own(ours, theirs) or _own(ours, theirs, 0) if e[1].name not in shared]
+    opening = words.advice(view, *moves, asked=asked)
+    if costed and not cited:
+        alike = [fact.both for _, fact in _level(ours, theirs)[:1] if fact.words == fact.both]
+        opening = words.joined(opening, *alike, words.unexplained(best, rival))
     cost, score = words.cost(ours, theirs, level=level) if costed else ("", "")
     of_score = [(best.move, Fact("wins the match", cost, best.wins_match))] * bool(score)
-    # To fit, it loses the second fact, then the caution, and then the cost.
+    # To fit, it loses the second fact, the caution, the cost, and then what was passed over.
     one = ([each for each in cited if asked and wait and each[0] == rival.move] or cited)[:1]
-    for kept, ending in (cited, [cost, caution]), (one, [cost, caution]), (one, [cost]), (one, []):
-        text = words.joined(opening, *(fact.words for _, fact in kept), *ending)
+    tries = [(cited, [cost, caution]), (one, [cost, caution]), (one, [cost]), (one, [])]
+    for first, (kept, ending) in product([wait, ""], tries):
+        text = words.joined(first, opening, *(fact.words for _, fact in kept), *ending)
         if len(text.split()) <= MOST_WORDS:
             break
     return Why(view, *moves, text, (*kept, *of_score[: len(ending)]))
+
+
+def _passed_over(reading: Reading, best: Weighed, told: Sequence[Cited]) -> str:
+    """Why the advised discard comes before any knock or meld, unless that is `told` anyway."""
+    options = [move for move in reading.view.options() if move.action in words.ENDS + words.PUTS]
+    if not (move := max(options, key=reading.tempts, default=None)):
+        return ""
+    unplayed = best._replace(move=move, undercut=0)
+    plans = _apart(Choice(reading, best, move), Choice(reading, unplayed, best.move))
+    plan = "".join(fact.words for _, fact in plans[:1] if (best.move, fact) not in told)
+    opening = f"don't {briefly(reading.view, move)} yet."
+    return words.joined(opening, plan if plans else "the playouts favour waiting.")
 
 
 def _surely_feeds(fact: Fact) -> bool:
@@ -154,16 +173,12 @@ def _bearing(cause: str, best: Weighed, rival: Weighed) -> float:
     wins, safer = best.wins_hand - rival.wins_hand, rival.feeds - best.feeds
     # Value follows the match, and lead only the hand. So this much of the gap is the score's.
     of_score = best.value - rival.value - (best.lead - rival.lead)
-    match cause:
-        case "melds":
-            return 1.5 if wins > 0.02 else 1 if wins > -0.02 else 0.5
-        case "points":
-            return 0.7 if wins > 0.02 else 1.5
-        case "feeding":
-            return min(safer / 0.1, 2.5) if safer >= 0.03 else 0
-        case "score":
-            return 2 if of_score >= 1 else 1 if of_score > -1 else 0.6
-    return 1
+    return {
+        "melds": 1.5 if wins > 0.02 else 1 if wins > -0.02 else 0.5,
+        "points": 0.7 if wins > 0.02 else 1.5,
+        "feeding": min(safer / 0.1, 2.5) if safer >= 0.03 else 0,
+        "score": 2 if of_score >= 1 else 1 if of_score > -1 else 0.6,
+    }.get(cause, 1)
 
 
 def _apart(ours: Choice, theirs: Choice, *, asked: bool = False) -> list[Cited]:
@@ -205,16 +220,19 @@ def _own(choice: Choice, rival: Choice, least: float = 1) -> list[Cited]:
 def _level(ours: Choice, theirs: Choice) -> list[Cited]:
     """A point for each, or nothing if the rival has none or a player would not think of it."""
     tempts, alike = ours.reading.tempts, ours.action == theirs.action
-    if {ours.action, theirs.action} <= {*words.PUTS}:
-        both = not ours.before.contract and not {*ours.cards} & {*theirs.cards}
-        return [(ours.move, Fact("more to play", "You can still play the other later."))] * both
-    if alike and (ours.action not in words.THROWS or tempts(theirs.move) < tempts(ours.move) - 3):
+    if alike and tempts(theirs.move) < tempts(ours.move) - 3:
         return []
-    mine, other = _merits(ours), {(fact.name, fact.both) for fact in _merits(theirs)}
-    shared = [fact for fact in mine if fact.both and (fact.name, fact.both) in other]
+    mine, other = _merits(ours), _merits(theirs)
+    shared = [f for f in mine if f.both and (f.name, f.both) in {(e.name, e.both) for e in other}]
     if shared and shared[0] is mine[0]:
-        more = [fact for fact in shared if CAUSES[fact.name] != CAUSES[shared[0].name]]
-        return [(ours.move, fact._replace(words=fact.both)) for fact in (shared[0], *more[:1])]
-    first, but = _own(ours, theirs), str if alike else words.but
-    second = [(move, fact._replace(words=but(fact.words))) for move, fact in _own(theirs, ours)]
-    return first + second if second and (first or alike) else []
+        told = [(ours.move, fact._replace(words=fact.both)) for fact in shared]
+        told += [(theirs.move, fact) for fact in other] + [(ours.move, fact) for fact in mine]
+        return told[:1] + [e for e in told if CAUSES[e[1].name] != CAUSES[shared[0].name]][:1]
+    first, second = _own(ours, theirs), _own(theirs, ours)
+    if alike or not (first and second):
+        return first + second if alike and second and ours.action in words.THROWS else []
+    (_, one), (move, two) = *first, *second
+    # The same cards cannot be the point for both sides, and a pick-up needs one of its own.
+    if (one.cards and one.cards == two.cards) or (theirs.action == "take" and move != theirs.move):
+        return []
+    return [*first, (move, two._replace(words=words.but(two.words, ours.reading.names)))]

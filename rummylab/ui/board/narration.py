@@ -1,4 +1,4 @@
-"""Moves in a player's words."""
+"""What the players did, in their own words."""
 
 from __future__ import annotations
 
@@ -10,28 +10,28 @@ from rummylab.engine.events import Event
 from rummylab.engine.moves import Move
 from rummylab.errors import counted
 
-#: For each action: how it is asked for, and how it is told afterwards.
+#: For each action: how it is told afterwards.
 _WORDS = {
-    "cut": ("Cut the pack", "cut the pack"),
-    "draw": ("Draw from the stock", "drew from the stock"),
-    "take": ("Take {card}", "took {card}"),
-    "pass": ("Pass", "passed"),
-    "buy": ("Buy {card}", "bought {card}"),
-    "drop": ("Drop", "dropped"),
-    "meld": ("Meld {groups}", "melded {groups}"),
-    "lay": ("Lay off {cards}", "laid off {cards}"),
-    "swap": ("Swap {card} for a wild card", "swapped {card} for a wild card"),
-    "discard": ("Discard {card}", "discarded {card}"),
-    "call": ("Call rummy", "called rummy"),
-    "give": ("Give {card}", "gave {card}"),
-    "knock": ("Knock, discarding {card}", "knocked"),
-    "defend": ("Lay your hand down as {all}", "answered the knock"),
-    "show": ("Show, closing {card}", "showed"),
-    "arrange": ("Arrange your hand as {groups}", "arranged the cards"),
-    "rejoin": ("Rejoin the pool", "rejoined the pool"),
-    "holds": ("", "held {cards}"),
-    "count": ("", "counted {number}"),
-    "win": ("", "won, after play that was not followed"),
+    "cut": "cut the pack",
+    "draw": "drew from the stock",
+    "take": "took {card}",
+    "pass": "passed",
+    "buy": "bought {card}",
+    "drop": "dropped",
+    "meld": "melded {groups}",
+    "lay": "laid off {cards}",
+    "swap": "swapped {card} for a wild card",
+    "discard": "discarded {card}",
+    "call": "called rummy",
+    "give": "gave {card}",
+    "knock": "knocked",
+    "defend": "answered the knock",
+    "show": "showed",
+    "arrange": "arranged the cards",
+    "rejoin": "rejoined the pool",
+    "holds": "held {cards}",
+    "count": "counted {number}",
+    "win": "won, after play that was not followed",
 }
 _WHOSE = {"You": "Your", "Me": "My", "I": "My"}
 _UNTOLD = ("pass", "arrange", "defend", "holds", "count")
@@ -59,36 +59,17 @@ def card_words(cards: Sequence[Card]) -> str:
     return " and ".join(filter(None, [named, others]))
 
 
-def _filled(words: str, move: Move) -> str:
-    groups = [labels(group.cards) for group in move.groups]
-    lay_offs = [f"{card.subject} on meld {number}" for card, number, _ in move.lay_offs]
-    card = move.card.subject if move.card else "a card"
-    if move.action == "take" and (move.number or 1) > 1:
-        card += f" and {counted((move.number or 1) - 1, 'card')} above it"
-    return words.format(
-        card=card,
-        number=move.number,
-        cards=card_words(move.cards),
-        groups=" / ".join(groups),
-        all=" / ".join(groups + lay_offs),
-    )
-
-
-def order_words(move: Move, *, contract: bool = False) -> str:
-    """A move as advice: Discard K♠."""
-    if move.action == "meld" and contract:
-        return _filled("Go down with {groups}", move)
-    if move.action == "knock" and not move.card:
-        return "Declare big gin"
-    return _filled(_WORDS[move.action][0], move)
-
-
 def event_words(event: Event, *, private: bool = False) -> str:
     """What a player did, to follow their name. Only `private` words name an unseen card."""
     move = event.move
     if move.action == "give" and not private:
         move = Move("give")
-    words = _filled(_WORDS[move.action][1], move)
+    words = _WORDS[move.action].format(
+        card=move.card.subject if move.card else "a card",
+        cards=card_words(move.cards),
+        groups=" / ".join(labels(group.cards) for group in move.groups),
+        number=move.number,
+    )
     if private and move.action == "draw" and event.cards:
         words = f"drew {card_words(event.cards)}"
     elif private and move.action == "buy" and event.cards[1:]:

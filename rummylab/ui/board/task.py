@@ -6,12 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rummylab.engine.moves import DRAW, Move, read_move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
+from rummylab.analysis.orders import order_words
+from rummylab.engine import DRAW, Move, View, judge, read_move
 from rummylab.errors import IllegalMove, RummyError
 from rummylab.ui.board.held_hand import HeldHand
-from rummylab.ui.board.narration import order_words
 from rummylab.ui.board.prompts import Prompt
 from rummylab.ui.shell import Action, Notice
 
@@ -58,7 +56,7 @@ class Task:
         self.praise = step.praise(view, move)
         if self.shown:
             draws = any(seat == step.seat for seat, _ in step.replies)
-            words = order_words(DRAW if draws else move, contract=bool(view.contract))
+            words = order_words(view, DRAW if draws else move)
             self.praise = f"The move: {words}. {step.explanation or step.done}"
         return move
 

@@ -14,13 +14,13 @@ from rummylab.analysis.coach import Why
 from rummylab.analysis.coach.reading import Reading
 from rummylab.analysis.moves.analysis import Analysis
 from rummylab.analysis.moves.candidates import wasteful
+from rummylab.analysis.orders import order_words
 from rummylab.cards import JOKER, SUITS, Card, labels, rank_label, read_card
 from rummylab.engine.hidden.imagining import unknowns
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.errors import counted
 from rummylab.optimiser import MAX_CARDS, in_order
-from rummylab.ui.board.narration import order_words
 from rummylab.ui.drawing.cards import (
     TONES,
     div,
@@ -93,9 +93,7 @@ def _group(view: View, cards: Sequence[Card], caption: str, *, good: bool = Fals
 
 def move_words(view: View, move: Move) -> str:
     """As in a hint, and with whatever else tells one such move from another."""
-    if move.action == "pass" and view.decision == "rejoin":
-        return "Stay out"
-    words = order_words(move, contract=bool(view.contract))
+    words = order_words(view, move)
     if move.action == "lay":
         _, meld, end = move.lay_offs[0]
         place = {"low": ", low end", "high": ", high end", None: ""}.get(end, f", as {end}")
