@@ -89,6 +89,7 @@ class Record(NamedTuple):
         return self.hands.outlines if isinstance(self.hands, LazyHands) else self.hands
 
     def standings_after(self, hands: int) -> Standings:
+        """As they stood after so many `hands`."""
         return self.hands[hands].before if hands < len(self.hands) else self.standings
 
     def numbered(self) -> list[tuple[int, HandRecord, Standings]]:

@@ -42,6 +42,7 @@ class Standings(NamedTuple):
         return bool(self.winners)
 
     def bonus(self, seat: int) -> int:
+        """What the `seat`'s bonuses come to."""
         return sum(line.points for line in self.bonuses if line.seat == seat)
 
     @property

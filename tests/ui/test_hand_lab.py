@@ -78,6 +78,16 @@ def test_the_map_follows_the_chosen_discard_and_the_seen_cards():
     assert Card("Kc") not in outs(lab)
 
 
+def test_about_to_draw_or_discard_holds_until_the_hand_changes_size():
+    lab = rl.hand_lab(GIN, "gin")
+    sitter = Sitter(lab)
+    sitter.send("before", to="draw")
+    sitter.press("by-rank", "undo")
+    assert (findings(lab)["before"], findings(lab)["rows"]) == ("draw", [])
+    sitter.press("draw")
+    assert len(findings(lab)["rows"]) == 12
+
+
 def test_picking_adds_copies_until_none_is_left_and_then_takes_them_back():
     lab = rl.hand_lab("", "indian")
     pick(lab, "7c", "8c", "9c", "X", "X")

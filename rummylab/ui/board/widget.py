@@ -1,15 +1,17 @@
 """The board: it follows each input, and then says what is asked for next."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import ipywidgets
 
+from rummylab.bots import Bot
 from rummylab.cards import CARDS, Cards
 from rummylab.engine import Move
 from rummylab.errors import IllegalMove, RummyError
 from rummylab.game import Game
+from rummylab.melds.meld import Group
 from rummylab.ui.board.advice import Adviser, Reason, can_be_played_out, is_to_choose
 from rummylab.ui.board.editor import Editor
 from rummylab.ui.board.felt import FeltShell, arranging_actions
@@ -20,6 +22,7 @@ from rummylab.ui.board.played import PlayedLine
 from rummylab.ui.board.position_editor import PositionEditor
 from rummylab.ui.board.prompts import Entry, Prompt, answers_to
 from rummylab.ui.board.table_scene import deal_by_deal, recipe_words
+from rummylab.ui.board.task import Task
 from rummylab.ui.board.toolbar import Panel, Toolbar, title_html
 from rummylab.ui.board.tree import Tree
 from rummylab.ui.board.tree_scene import felt_scene, last_move_words, list_scene
@@ -52,6 +55,18 @@ class Board(FeltShell):
         self._adviser = Adviser(self._tree, self._background)
         self._toolbar = Toolbar(self._controls, self._felt, self._adviser, *classes)
         self._lay_out(self._toolbar.frame)
+
+    def lead(
+        self, game: Game, bots: Mapping[int, Bot], guide: Task | None, groups: Sequence[Group] = ()
+    ) -> None:
+        """Put `game` on the board, with `bots` by seat and perhaps a task as a `guide`.
+
+        The person's cards are laid out in `groups`, as far as they are held.
+        """
+        with self._changing():
+            self._plant(PlayedLine(game, bots, guide))
+            if groups:
+                self.held.regroup(group.cards for group in groups)
 
     @property
     def held(self) -> HeldHand:

@@ -115,7 +115,6 @@ class HandLab(FeltShell):
         self._rng, self._history = rng, [situation]  # it ends with the present
         self._showing_best, self._picking, self._order = False, "hand", ""
         self._discarding = situation.has_drawn
-        self._put(situation)
         self._panel = OutsPanel(self._receive, "rl-findings")
         self._tools, self._moves = self._controls.row("rl-quiet"), self._controls.row()
         self._arranging = self._controls.row("rl-quiet")
@@ -137,7 +136,8 @@ class HandLab(FeltShell):
             styled(ipywidgets.HBox([self._moves.box, self._arranging.box]), "rl-bar", "rl-under"),
             self._panel,
         )
-        self._paint()
+        with self._changing():
+            self._put(situation)
 
     @property
     def hand(self) -> str:

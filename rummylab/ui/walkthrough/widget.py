@@ -59,10 +59,9 @@ class Solving(Board):
         """Each task starts from its rehearsed position, so no choice can strand a reader."""
         step, game = task.step, Game.from_record(task.step.start)
         groups = self.held.groups if same_groups else step.groups
-        self._task, self._line = task, PlayedLine(game, bots_beside(game, step.seat), task)
-        self._plant(self._line)
-        if groups:
-            self.held.regroup(group.cards for group in groups)
+        self.lead(game, bots_beside(game, step.seat), task, groups)
+        assert self._tree.playing is not None
+        self._task, self._line = task, self._tree.playing
 
 
 class Walkthrough(Solving):
