@@ -1,4 +1,5 @@
 import json
+import re
 from random import Random
 
 import pytest
@@ -104,6 +105,7 @@ def test_a_wrong_try_is_a_miss_and_the_puzzle_can_still_be_finished():
     sitter.press("show-me")
     assert (drill.solved, drill.left, sitter.offered) == (0, 1, ["next"])
     assert "costs about" in sitter.notices and "Right" not in sitter.notices
+    assert not re.search(r"The move: ([^.]+)\. \1", sitter.notices)
 
 
 def test_a_followed_mistake_is_set_among_cards_that_are_called_imagined():

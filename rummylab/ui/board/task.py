@@ -57,7 +57,8 @@ class Task:
         if self.shown:
             draws = any(seat == step.seat for seat, _ in step.replies)
             words = order_words(view, DRAW if draws else move)
-            self.praise = f"The move: {words}. {step.explanation or step.done}"
+            said = step.explanation or step.done
+            self.praise = f"The move: {said if said.startswith(words) else f'{words}. {said}'}"
         return move
 
     def reply(self, view: View) -> Move | None:
