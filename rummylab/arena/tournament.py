@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import secrets
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import combinations, islice
 from statistics import fmean
@@ -97,7 +98,8 @@ def tournament(
     )
     played = play_all(fixtures, count, jobs, "Tournament", playing)
     seated = [names for _, names in islice(draw(), len(played))]
-    return Tournament(rules, list(entered), seated, played, seed, drawn)
+    footnote = f"To repeat these deals, use seed={seed}." if drawn else ""
+    return Tournament(rules, list(entered), seated, played, seed, footnote)
 
 
 def _seatings(seats: int) -> list[tuple[int, ...]]:
@@ -110,21 +112,16 @@ def _seatings(seats: int) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(ways))
 
 
+@dataclass(repr=False, eq=False)
 class Tournament:
     """The results of `tournament`. It displays as its standings. `seed` repeats its deals."""
 
-    def __init__(
-        self,
-        rules: Rules,
-        bots: list[str],
-        seated: list[tuple[str, ...]],
-        played: list[Played],
-        seed: int,
-        drawn: bool,
-    ) -> None:
-        self.rules, self._bots, self._seated, self._played = rules, bots, seated, played
-        self.seed = seed
-        self._footnote = f"To repeat these deals, use seed={seed}." if drawn else ""
+    rules: Rules
+    _bots: list[str]
+    _seated: list[tuple[str, ...]]  # by match, the bot in each seat
+    _played: list[Played]
+    seed: int
+    _footnote: str
 
     @cached_property
     def log(self) -> Log:
