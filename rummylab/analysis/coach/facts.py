@@ -46,7 +46,7 @@ BY_CAUSE: dict[str, dict[str, float]] = {
     },
     "score": {
         "points to win": 12, "points to lose": -9, "out of the pool": -30, "stays in the pool": 9,
-        "last drop": -9, "back in": 9, "wins the match": 5,
+        "ahead in the pool": 9, "last drop": -9, "back in": 9, "wins the match": 5,
     },
     "sequel": {"more to play": 2},
 }
@@ -178,8 +178,7 @@ def _feeds(c: Choice) -> Iterator[Fact]:
     ways, shown = reading.ways(card, seat := reading.others[0]), False
     picked = {each for each in reading.picked_up(seat) if not rules.wild[each]}
     for name, seen in ("picked up", picked), ("fits the discards", reading.in_reach):
-        ranked = sorted((way <= seen, len(way & seen), sorted(way)) for way in ways)
-        way = set(ranked[-1][-1] if ranked else ())
+        way = set(max(((e <= seen, len(e & seen), sorted(e)) for e in ways), default=[()])[-1])
         if mates := in_order(list(way & seen)):
             kind, shown = kind_of(card, mates[0]), True
             has = "picked up {}" if seen is picked else "can take {} from the discards"
@@ -271,8 +270,7 @@ def _carries(c: Choice) -> Iterator[Fact]:
         words = f"{hurry}A buy adds {added} cards that you must get rid of."
         yield Fact("cards added", words, added, (), added * (3 if hurry else 1))
         if contract and contract.size > len(view.hand) + 1:
-            words = f"The contract takes {contract.size} cards, and you hold {len(view.hand)}."
-            yield Fact("more cards", f"{words} So you have to buy.", added)
+            yield Fact("more cards", f"The contract takes {contract.size} cards, so you must buy.")
         if 1 < left < 10 and c.after.short < short:
             yield Fact("buys left", f"You have {left} buys left.", left)
         elif left == 1 and short:
@@ -469,6 +467,9 @@ def _drops(c: Choice) -> Iterator[Fact]:
     if total + cost < limit <= total + points and 2 * total >= limit:
         words = f"{score} losing {limit - total} puts you out, but a drop does not."
         yield Fact("stays in the pool", words, total)
+    elif total + cost < (least := min(view.totals[seat] for seat in c.reading.others)) >= limit / 2:
+        words = f"Your score is {total} against {least}, so a drop still leaves you ahead."
+        yield Fact("ahead in the pool", words, total)
 
 
 def _does(c: Choice) -> Iterator[Fact]:

@@ -19,7 +19,7 @@ from rummylab.engine.moves import Move
 from rummylab.engine.position import left_of
 from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, counted
-from rummylab.melds.laying import lay_offs
+from rummylab.melds.laying import fits
 from rummylab.melds.meld import Meld, can_be_natural
 from rummylab.optimiser import MAX_CARDS, Arrangement, arrange, cards_missing, in_order
 
@@ -280,8 +280,7 @@ class Choice:
     @property
     def fits(self) -> Meld | None:
         """A meld on the table that its card could be laid off on, by whoever may."""
-        melds = self.view.melds
-        return next((melds[lay.meld - 1] for lay in lay_offs(self.card, melds, self.rules)), None)
+        return next((meld for meld in self.view.melds if fits(self.card, meld, self.rules)), None)
 
     @property
     def dead(self) -> Cards:
