@@ -144,12 +144,12 @@ def settings() -> list[str]:
 
 
 def sources() -> list[str]:
-    """The rules and sources that each of HOUSE_RULES adds to its variant's sheet."""
+    """The sources and judgement calls that each of HOUSE_RULES adds to its variant's sheet."""
     lines = ["", "## House rules that no variant has", ""]
+    lines += ["Each has its source and its judgement calls. Its sheet gives the whole rule.", ""]
     for start, settings in HOUSE_RULES:
         usual, rules = {rule.text for rule in sheet(variant(start))}, variant(start, **settings)
-        added = [rule for rule in sheet(rules) if rule.text not in usual]
-        texts = [f"*Call:* {r.text}" if r.mark == "call" else r.text for r in added]
+        texts = [r.text for r in sheet(rules) if r.mark == "call" and r.text not in usual]
         example = ", ".join(f"{name}={value!r}" for name, value in settings.items())
         source = f"({', '.join(house_sources(rules)) or 'no source found'})."
         lines.append(" ".join([f"- `{example}`", source, *texts]))
