@@ -370,6 +370,8 @@ DOWN = {"theirs": 5, "step": 2, "melds": ["9d 9s 9h / 4c 5c 6c 7c", "3d 3h 3s / 
         (playing("basic", "Kc Kd Kh Qc Qd Qh 2s 4d 6c 7h 9s", totals=[0, 70]), "meld Kc Kd Kh",
          "needs only 30 more and you need 100, so wait to go out all in one turn"),
         (playing("500", "5d 6d 7d 2c Jh 9s"), "meld 5d 6d 7d", "lay off 4♦ on 5♦ 6♦ 7♦"),
+        (playing("500", "5d 6d 7d 2c Jh 9s", totals=[100, 488]), "meld 5d 6d 7d",
+         "only 12 more and you need 400, so open no lay-offs. Melding would let"),
         (playing("500", "3h Jh Qh 2c 9s", melds=["", "Qc Qd Qs"]), "lay Qh on 1",
          "If you keep Q♥, a later 10♥ lets you meld 10♥ J♥ Q♥"),
         (playing("twelve-step", "X Kd 9s", **DOWN), "lay X on 1", "lets you lay both off on"),

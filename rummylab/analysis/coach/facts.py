@@ -388,15 +388,15 @@ def _races(c: Choice) -> Iterator[Fact]:
     scoring, (theirs, seat) = c.rules.scoring, min((reading.to_win(s), s) for s in reading.others)
     race = f"{reading.names[seat]} needs only {theirs} more and you need {need}, so"
     doubles = scoring.going_rummy_doubles and scoring.score_by == "winnings"
-    plan = "play for gin and its bonus" * (c.action == "knock")
+    denies = "open no lay-offs" * (scoring.score_by == "melds")
+    plan = {"knock": "play for gin and its bonus", "meld": denies}.get(c.action, "")
     if c.action in PUTS and (doubles or scoring.blind_bonus) and not c.view.played[c.view.seat]:
-        prize = "a double score" if doubles else "a bonus"
-        plan = f"wait to go out all in one turn, for {prize}" * (not c.figures.ends_now)
+        plan = f"wait to go out all in one turn, for a {'double score' if doubles else 'bonus'}"
     if c.figures.undercut >= 0.1 and 0 < theirs <= scoring.undercut_bonus:
         yield Fact("points to lose", f"{race} an undercut loses you the match.", theirs)
-    elif plan and theirs <= near < need / 1.5:
+    elif plan and theirs <= near < need / 1.5 and (c.action == "knock" or not c.figures.ends_now):
         yield Fact("points to lose", f"{race} {plan}.", theirs)
-    elif plan and c.action in PUTS:
+    elif plan and plan != denies and c.action in PUTS and not c.figures.ends_now:
         left = c.before.of(without(c.view.hand, c.thrown)).loose
         still = f", with {counted(len(left), 'card')} still to meld" * (not c.before.contract)
         yield Fact("holding back", f"You can {plan}{still}.", len(left))
