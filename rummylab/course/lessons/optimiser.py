@@ -27,19 +27,10 @@ FEW_CALLS, MOST_CALLS = 2_000, 12_000
 MOST_WATCHED = 500_000
 BIG_HAND = frozenset(card for card in CARDS[:52] if card.rank < 5) | {*read_cards("7s 9s Ts Qs Ks")}
 
+_RUNS = [CARDS[low:end] for low in range(52) for end in range(low + 3, low - low % 13 + 14)]
+_SETS = [s for rank in range(13) for size in (3, 4) for s in combinations(CARDS[rank:52:13], size)]
 # The lesson defines these names too, and its solutions use them.
-MELDS = [
-    frozenset(meld)
-    for meld in (
-        *(CARDS[n:m] for n in range(52) for m in range(n + 3, n - n % 13 + 14)),
-        *(
-            s
-            for rank in range(13)
-            for size in (3, 4)
-            for s in combinations(CARDS[rank:52:13], size)
-        ),
-    )
-]
+MELDS = [frozenset(meld) for meld in (*_RUNS, *_SETS)]
 
 
 def value(card: Card) -> int:

@@ -56,7 +56,8 @@ class Stepper(Shell):
         return said + tree_html(tree, (step or len(self._steps)) - 1, words)
 
     def _draw(self) -> None:
-        self._shown.value = self._still(self._at.value)
+        narrow = "display:grid;grid-template-columns:minmax(0,1fr)"  # so the words wrap on a phone
+        self._shown.value = div(self._still(self._at.value), narrow)
 
     def _show_notices(self) -> None:
         for text, _ in self._notices:
