@@ -45,7 +45,7 @@ class Past:
     @property
     def most_drawn(self) -> float:
         """The most cards that can have left the stock."""
-        begun = self.turns + (self.position.phase == "play")
+        begun = max(self.turns + (self.position.phase == "play") - self.rules.deal.extra_card, 0)
         buys = min(sum(self.most_bought), self.turns + 1)
         takes = 0 if self.rules.draw.deep_draw else max(self.takes - buys, 0)
         return begun - takes + buys * self.rules.claims.penalty_cards
@@ -96,26 +96,26 @@ class Past:
             if not (card in spare or card in seen or (restocked and card in position.stock)):
                 raise RummyError(f"{card.subject} was thrown, so it is not aside or in the stock.")
         cards = without(cards, (Counter(cards) - Counter(spare)).elements())
-        may_be_held = {card for _, _, card, seat in throws if set(hidden) - {seat}}
-
-        def certainty(card: Card) -> int:
-            return 0 if card in seen or cards.count(card) > 1 else 1 if card in may_be_held else 2
-
+        # A thrower may have a card again by buying or digging, or if a named pile lacks it.
+        back = any(self.most_bought) or self.rules.draw.deep_draw or position.discards[1:]
+        may_be_held = {card for *_, card, seat in throws if any(back or s != seat for s in hidden)}
         while len(cards) > room:
-            card = min(cards, key=certainty)
-            if certainty(card) == 2 and not restocked:
+            taken_up = [card for card in cards if card in seen or cards.count(card) > 1]
+            taken_up += [card for card in cards if card in may_be_held]
+            if not (taken_up or restocked):
                 raise RummyError(
                     f"A stock of that size leaves {len(position.discards) + room} discards, so "
                     f"there is no room among them for all of {labels(cards)}."
                 )
-            cards = without(cards, [card])
+            cards = without(cards, (taken_up or cards)[:1])
         return cards
 
     def check(self, stock_size: int | None) -> None:
         """Refuse a past that cannot be. The stock is judged only if its size was given."""
         position, rules = self.position, self.rules
-        if position.phase == "deal" and any((*position.picked_up, *position.threw)):
-            raise RummyError("At the deal nobody has picked up or thrown a card yet.")
+        past = (*position.picked_up, *position.threw, *(position.turns or ()))
+        if position.phase == "deal" and any(past):
+            raise RummyError("At the deal nobody has had a turn, or picked up or thrown a card.")
         one_by_one = not (self.gifts or rules.draw.deep_draw or position.refills)
         wilds = [card for cards in position.picked_up for card in cards if rules.wild[card]]
         if one_by_one and not rules.draw.take_wild_discards and len(wilds) > 1:
@@ -125,10 +125,17 @@ class Past:
         must_meld = rules.draw.meld_top_discard and one_by_one and position.phase == "draw"
         if must_meld and any(position.picked_up) and not any(self.most_bought):
             raise RummyError(f"In {rules.title} a discard is melded as it is taken, not held.")
+        left = inf if stock_size is None else stock_size + (position.phase == "play")
+        if rules.draw.empty_stock == "void" and any(past) and left <= rules.draw.dead_stock:
+            raise RummyError(f"With {stock_size} left in the stock, the hand would be void by now.")
         if position.turns is None:
             return
-        if position.phase == "deal" and self.turns:
-            raise RummyError("At the deal nobody has had a turn yet.")
+        if position.phase == "draw" and rules.deal.extra_card and not self.turns:
+            raise RummyError("With extra_card nobody draws before the first discard.")
+        counts = [n for n, hand in zip(position.turns, position.hands, strict=True) if hand]
+        misses_turns = rules.claims.call_discard or (rules.finish.ending == "show" and counts[2:])
+        if max(counts) - min(counts) > 1 and not misses_turns:
+            raise RummyError(f"Turns go round, so they cannot be {min(counts)} and {max(counts)}.")
         for seat, turns in enumerate(position.turns):
             self._check_seat(seat, turns)
         in_all = f"{self.turns} turn{'s' * (self.turns != 1)} in all"

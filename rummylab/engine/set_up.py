@@ -87,12 +87,18 @@ def set_up(
         phase = "deal" if first and as_dealt else "play" if drawn else "draw"
     phase = cast("Phase", str(phase))
     no_upcard = phase == "deal" and rules.deal.extra_card
-    sizes = []
+    melded = [card for group, _ in groups for card in group.cards]
+    sizes, buys = [], buys_of(buys_left, match)
     for seat in seats:
         on_table = sum(len(group.cards) for group, owner in groups if owner == seat)
-        usual = max(size - on_table, 1) + (seat == mover and (phase == "play" or no_upcard))
-        # Where cards go on the table, text is the whole hand, unless none can have gone there.
-        fewer = on_table or (groups and (rules.claims.call_rummy or not rules.melds_first))
+        allowed = rules.buys(match.standings.steps[seat])
+        bought = rules.cards_bought(allowed - buys[seat]) if buys and remembered else 0
+        usual = max(size + bought * counted[seat] - on_table, 1)
+        usual += seat == mover and (phase == "play" or no_upcard)
+        # Where cards go on the table, text is the whole hand, unless too few can have left it.
+        gone = len(melded) if on_table or not rules.melds_first else 0
+        fewer = gone and (seat == mover or len(given[seat]) + gone >= size)
+        fewer = fewer or (rules.claims.call_rummy and len(melded) > on_table)
         if counted[seat] and wanted[seat] is not None:
             sizes.append(whole_number(wanted[seat], "A hand's size"))
         elif counted[seat] or fixed or (remembered and not fewer):
@@ -108,12 +114,16 @@ def set_up(
                 "picked_up= is for the cards that are still held."
             )
 
-    melded = [card for group, _ in groups for card in group.cards]
     spare = Spare.besides([given, melded, pile, top], match)
     # Chance should put no thrown card in a hand, nor turn one.
     spare.sort(key=lambda card: not any(card in cards for cards in thrown))
     open_joker = spare.open_joker(wild, melded)
     tabled = [(ways_to_lay(group, rules.with_wild(open_joker))[0], seat) for group, seat in groups]
+    # A hand of no stated size has laid off any cards that the stock and the discards need.
+    needed = whole_number(stock_size or 0, "stock_size") - len(top) + (discards is None)
+    for _ in range(needed + sum(sizes) - sum(map(len, given)) - len(spare) if groups else 0):
+        if open_ := [s for s in seats if wanted[s] is None and sizes[s] > max(len(given[s]), 1)]:
+            sizes[max(open_, key=sizes.__getitem__)] -= 1
     held = tuple(map(spare.fill, given, sizes))
     knock_card, most = None, len(top) + len(spare)
     if stock_size is not None:
@@ -133,7 +143,7 @@ def set_up(
         phase=phase,
         melds=tuple(meld for meld, _ in tabled),
         owners=tuple(seat for _, seat in tabled),
-        buys_left=buys_of(buys_left, match),
+        buys_left=buys,
         taken=taken,
         picked_up=tuple(picked) if any(picked) else (),
         threw=tuple(thrown) if any(thrown) else (),
@@ -157,15 +167,15 @@ def _ways_to_count(
     turns: object, names: tuple[str, ...], mover: int, rules: Rules
 ) -> list[tuple[int, ...] | None]:
     """One number is the mover's turns. Those who play earlier in a round have had one more."""
-    given = _by_seat(turns, names, "turns")
-    usual = max((n for n in given if isinstance(n, int)), default=None)
-    if all(n is None for n in given):
+    turns = {mover: turns} if isinstance(plain(turns), int | float) else turns
+    most, count, said = rules.finish.turn_limit, len(names), _by_seat(turns, names, "turns")
+    given = {s: whole_number(n, "turns", 0, most) for s, n in enumerate(said) if n is not None}
+    if (usual := max(given.values(), default=None)) is None:
         return [None]
-    most = rules.finish.turn_limit
-    counts = [whole_number(usual if n is None else n, "turns", 0, most) for n in given]
     return [
-        tuple(n + ((mover - seat - 1) % len(names) < earlier) for seat, n in enumerate(counts))
-        for earlier in range(len(names) if isinstance(plain(turns), int | float) else 1)
+        tuple(given.get(s, rounds + ((mover - s - 1) % count < earlier)) for s in range(count))
+        for rounds in ([usual] if given.get(mover, 0) == usual else [usual, usual - 1])
+        for earlier in range(count)
     ]
 
 
@@ -182,7 +192,8 @@ def _with_pile(
         match.luck.stream("thrown").shuffle(spare)
         on_top = thrown and thrown[-1:] == position.threw[position.mover - 1][-1:]
         no_top = no_top and bool(position.taken or not on_top)
-    if no_top and (room > 0 or (position.turns is None and not thrown)):
+    may_be_bare = position.phase == "play" or any(past.most_bought)
+    if no_top and (room > 0 or not (position.turns or thrown or may_be_bare)):
         pile, room = spare.take(1), room - 1
     foot = bool(thrown) and rules.upcard_at_foot
     if foot and not pile[1:]:  # a thrown card is not the upcard
@@ -192,7 +203,8 @@ def _with_pile(
     whole = rules.draw.deep_draw and len(position.discards) > 1
     if stock_size is None and position.turns is not None and position.phase != "deal" and not whole:
         refills, likely = past.likely_stock()
-        stock_size = min(max(likely, len(top)), len(top) + len(spare))
+        least = 0 if refills else len(top) + len(spare) + len(pile) - int(past.most_discards)
+        stock_size = min(max(likely, least, len(top)), len(top) + len(spare))
     buried = range(0)
     if stock_size is not None:
         pile, buried = spare.bury(pile, stock_size, len(top))
@@ -215,9 +227,7 @@ class Spare(list[Card]):
 
     def take(self, count: int) -> Cards:
         if count > len(self):
-            raise RummyError(
-                f"The position needs {count} more cards, but only {len(self)} are left."
-            )
+            raise RummyError(f"The position needs {count} more cards, but only {len(self)} remain.")
         return Cards(self.pop() for _ in range(count))
 
     def pick(self, cards: Sequence[Card]) -> Cards:
@@ -265,16 +275,16 @@ def _players_of(players: object, rules: Rules, hands: object, *others: object) -
         return numbered
     used = (key for each in others if isinstance(each, Mapping) for key in each)
     taken = {str(name).lower() for name in (*keys, *numbered)}
-    names = [
-        *keys,
-        *(k for k in dict.fromkeys(used) if isinstance(k, str) and k.lower() not in taken),
-    ]
+    new = {k.lower(): k for k in used if isinstance(k, str) and k.lower() not in taken}
+    names = [*keys, *new.values()]
+    if players is None and not keys[1:]:  # nothing else says how many play
+        numbered = read_players(min(max(len(names), needed), rules.deal.max_players), rules)
     return [*names[: len(numbered)], *numbered[len(names) :]]
 
 
 def _seen(cards: object, names: tuple[str, ...], mover: int, what: str) -> list[Cards]:
     """By seat, the cards that it picked up or threw. Of two players, text is the other one's."""
-    if isinstance(cards, str) and len(names) == 2:
+    if isinstance(cards, str | Cards) and len(names) == 2:
         cards = {1 - mover: cards}
     return [read_cards("" if each is None else each) for each in _by_seat(cards, names, what)]
 

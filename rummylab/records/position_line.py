@@ -157,6 +157,8 @@ def read_line(line: str, seed: int) -> Match:
     )  # fmt: skip
     match = Match(said.rules, said.names, seed, start=start_in(standings, said.rules))
     match.deal(position := said.position(match))
+    if said.rules.finish.ending == "out":  # guessed sizes of hands need not fit the turns
+        position = position._replace(turns=None)
     Past(position, match).check(said.table.get("stock"))
     for seat, move in said.moves:
         if not match.in_play or seat != match.hand.pending[0][1]:
@@ -195,9 +197,7 @@ class _Line:
             elif not (turn := re.fullmatch(f"{who} to ({'|'.join(_PHASES)})", clause)):
                 self.table.update([_fact(clause, of_table=True)])
         if not turn:
-            raise RummyError(
-                "This line is cut short: it lacks whose turn it is, as in 'Me to draw'."
-            )
+            raise RummyError("This line is cut short: it lacks whose turn it is, as 'Me to draw'.")
         self.mover, self.phase = typed.index(turn[1]), _PHASES[turn[2]]
 
     def each(self, word: str, usual: object = None) -> tuple[Any, ...]:
@@ -221,13 +221,10 @@ class _Line:
         open_joker = spare.open_joker(table.get("wild"), melded)
         counts = {seat: self.seats[seat]["count"] for seat in self.who("count")}
         for seat, count in counts.items():  # a hidden hand needs the cards that it goes on to play
-            plays = [
-                m.cards for s, m in self.moves if s == seat and m.action not in ("take", "buy")
-            ]
-            needed = Counter(besides(read_cards(plays), hands[seat])) & Counter(spare)
-            hands[seat] = Cards(
-                hands[seat] + spare.pick([*needed.elements()][: count - len(hands[seat])])
-            )
+            own = (m for s, m in self.moves if s == seat and m.action not in ("take", "buy"))
+            plays, held = read_cards([move.cards for move in own]), hands[seat]
+            needed = Counter(besides(plays, held)) & Counter(spare)
+            hands[seat] = Cards(held + spare.pick([*needed.elements()][: count - len(held)]))
         hands = [spare.fill(hand, counts.get(seat, 0)) for seat, hand in enumerate(hands)]
         pile, buried = spare.bury(pile, table.get("stock", len(top) + len(spare)), len(top))
         rules = rules.with_wild(open_joker)

@@ -259,13 +259,14 @@ class Rules(Drawn):
 
     def knock_limit(self, upcard: Card | None = None) -> int:
         """The most deadwood that may knock, in a hand whose first upcard is `upcard`."""
-        if upcard is None or not self.finish.upcard_sets_limit:
+        if upcard is None or not (self.finish.upcard_sets_limit and self.upcard_sets_stakes):
             return self.finish.knock_limit
         return self.finish.ace_upcard_limit if upcard.rank == ACE else self.values[upcard]
 
     def doubled(self, upcard: Card | None) -> bool:
         """Whether a hand whose first upcard is `upcard` counts twice."""
-        return self.scoring.spade_doubles and upcard is not None and upcard.suit == SPADES
+        spade = upcard is not None and upcard.suit == SPADES
+        return spade and self.scoring.spade_doubles and self.upcard_sets_stakes
 
     @property
     def upcard_sets_stakes(self) -> bool:

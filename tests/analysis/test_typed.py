@@ -50,6 +50,18 @@ def test_the_other_players_are_named_where_they_come_up():
     assert view.counts == (2, 4)
 
 
+def test_the_cards_are_mine_wherever_i_sit_and_everyone_named_has_a_seat():
+    view = analyse(GIN, variant="gin", players=["Ben", "Me"], threw={"Ben": "Kd"}).view
+    assert (view.players[view.seat], str(view.hand)) == ("Me", GIN)
+    view = analyse(INDIAN, variant="indian", wild=5, picked_up={"Ben": "Qs", "Cy": "2d"}).view
+    assert view.players == ("Me", "Ben", "Cy")
+
+
+def test_an_empty_past_is_the_deal():
+    moves = analyse(INDIAN, variant="indian", wild=5, picked_up={}, threw="").moves
+    assert moves.set_index("move").points["drop"] == 20
+
+
 def test_a_line_is_analysed_for_the_seat_whose_cards_it_gives():
     game = rl.position("gin", [GIN], discards="7h", turns=4)
     assert analyse(game.view().line).view.hand == game.view().hand

@@ -13,6 +13,7 @@ from tests.engine.test_positions import reads_back
 from tests.engine.test_random_play import house_rules, pick
 
 MINE = "As Ah Js Jc Tc 2h Ac Ad Qs 3h"
+STEP = f"{MINE} 9d"
 
 
 def gin(**past):
@@ -35,10 +36,42 @@ def test_a_hand_given_in_part_is_filled_up_but_stays_hidden():
     assert known_cards(game.view())[1] == []
 
 
-def test_where_cards_go_on_the_table_a_hand_is_whole_unless_none_can_have_gone():
+def test_where_cards_go_on_the_table_a_hand_is_whole_unless_too_few_can_have_gone():
     assert at("basic", "7c 8c", "Kd 4s").view().counts == (2, 2)
     assert at("basic", "7c 8c", "Kd 4s", turns=3).view().counts == (10, 10)
-    assert at("basic", "7c 8c", "Kd 4s", turns=3, melds=["2h 3h 4h"]).view().counts == (2, 2)
+    assert at("basic", "7c 8c", "Kd 4s", turns=3, melds=["2h 3h 4h"]).view().counts == (2, 10)
+    melds = ["2h 3h 4h 5h 6h", "9c 9d 9h"]
+    assert at("basic", "7c 8c", "Kd 4s", turns=3, melds=melds).view().counts == (2, 2)
+
+
+def test_a_hand_of_no_stated_size_allows_for_its_buys_and_lay_offs():
+    assert at("ten-step", None, None, turns=4, buys_left=[3, 1]).view().counts == (11, 15)
+    view = at("basic", "7c 8c", None, melds=["2h 3h 4h 5h 6h 7h 8h 9h Th Jh"], stock_size=31).view()
+    assert (view.counts, view.stock) == ((2, 8), 31)
+
+
+def test_one_seats_turns_give_the_others_by_the_order_of_play():
+    assert gin(turns={"Me": 1}, threw="Kd 9s").view().start.position.turns == (1, 2)
+    assert gin(turns={"Ben": 1}, threw="Kd", stock_size=30).view().start.position.turns[1] == 1
+
+
+def test_the_discards_may_be_bare_after_a_take_or_a_buy():
+    assert at("gin", f"{MINE} Ks", taken="Ks", stock_size=31).view().top is None
+    assert at("ten-step", None, 13, stock_size=30).view().top is None
+
+
+def test_a_thrower_may_have_bought_the_card_back():
+    view = at("ten-step", STEP, 13, threw="7s", discards="5c", stock_size=29).view()
+    assert str(view.discards) == "5c"
+
+
+def test_a_list_of_cards_is_one_players():
+    assert gin(threw=read_cards("Kd 9s")).view().line == gin(threw="Kd 9s").view().line
+
+
+def test_an_upcard_sets_no_limit_where_nobody_knocks():
+    rules = rl.variant("oklahoma", ending="out")
+    assert rl.position(rl.position(rules, discards="4h 2s", turns=6).view().line).view().top
 
 
 def test_thrown_cards_lie_under_the_discards_unless_they_were_picked_up():
@@ -97,6 +130,8 @@ def test_with_no_turns_the_cut_is_made_and_the_upcard_is_on_offer():
         ({"turns": 2, "stock_size": 10}, "After 4 turns in all the stock has at least 27"),
         ({"turns": 1, "discards": "2c 3c 4c 5c 6c 7c"}, "cannot number 6 after 2 turns"),
         ({"turns": 50}, "would have run out"),
+        ({"turns": [1, 8]}, "Turns go round"),
+        ({"stock_size": 2, "turns": 16}, "would be void"),
         ({"turns": -1}, "turns"),
         ({"turns": "eight"}, "turns"),
         ({"turns": 3, "phase": "deal"}, "At the deal"),
@@ -116,6 +151,8 @@ def test_with_an_extra_card_the_size_of_the_hand_says_who_plays_first():
     first, second = f"{MINE} Ks", MINE
     assert at("gin", first, turns=0, extra_card=True).view().decision == "play"
     assert at("gin", second, turns=0, discards="7h", extra_card=True).view().start.turns_gone == 1
+    assert at("gin", second, turns=0, extra_card=True).view().start.turns_gone == 1
+    assert at("gin", first, turns=0, phase="play", extra_card=True).view().stock == 31
 
 
 def test_a_past_must_fit_the_variant():
@@ -135,7 +172,7 @@ def remembered(game, rng):
     past = {
         "picked_up": [[] if s == view.seat else cards for s, cards in enumerate(known_cards(view))],
         "threw": [[card for card in cards if rng.random() < 0.9] for cards in threw],
-        "turns": (view.turn - 1) // len(seats),
+        "turns": rng.choice([turns := (view.turn - 1) // len(seats), {view.seat: turns}]),
         "stock_size": view.stock,
         "buys_left": view.buys_left,
     }
@@ -165,4 +202,5 @@ def test_no_moment_of_a_real_hand_is_refused(name):
             again = rl.position(rules, **arguments).view(view.seat)
             assert (again.hand, again.counts) == (view.hand, view.counts)
             assert again.stock == arguments.get("stock_size", again.stock)
+            assert rl.position(again.line).view(view.seat).hand == view.hand
         game.play(move)

@@ -37,11 +37,12 @@ def typed_position(typed: object, given: dict[str, Any]) -> tuple[View, list[Mov
     others = given.pop("hands", {})
     others = others if isinstance(others, Mapping) else dict(enumerate(one_or_many(others)))
     keys = [key for each in (others, *given.values()) if isinstance(each, Mapping) for key in each]
-    numbered = isinstance(given.get("players"), Iterable) or any(isinstance(k, int) for k in others)
-    own_name = next((key for key in keys if str(key).lower() in ("me", "i", "you")), "Me")
-    me = given.get("turn", 0 if numbered else own_name)
+    table = list(given["players"]) if isinstance(given.get("players"), Iterable) else []
+    first = 0 if table or any(isinstance(key, int) for key in others) else "Me"
+    own_names = (name for name in table or keys if str(name).lower() in ("me", "i", "you"))
+    me = given.setdefault("turn", next(own_names, first))
     given["hands"] = {me: cards} | {seat: hand for seat, hand in others.items() if seat != me}
-    if not given.keys() & _PAST and len(pile) < 2:
+    if all(given.get(name, "") in ("", {}, [], ()) for name in _PAST) and len(pile) < 2:
         given["turns"] = 0
     view = position(**given).view()
 
@@ -57,13 +58,9 @@ def typed_position(typed: object, given: dict[str, Any]) -> tuple[View, list[Mov
     if len(view.hand) > len(cards) + len(besides(start.seen_in_hand(view.seat), cards)):
         raise RummyError(f"You gave {len(cards)} cards, but you would hold {len(view.hand)} there.")
     if rules.deal.open_joker and is_blank(given.get("wild")):
-        raise RummyError(
-            "The advice rests on what is wild, so give the open joker, as in wild='5'."
-        )
+        raise RummyError("Advice rests on what is wild, so give the open joker, as in wild='5'.")
     if rules.finish.upcard_sets_limit and start.phase != "deal" and start.upcard not in pile:
-        raise RummyError(
-            "The upcard sets the knock limit, so give it first, as in discards='8c 4h'."
-        )
+        raise RummyError("The upcard sets the knock limit: give it first, as in discards='8c 4h'.")
     # A discard that nobody named was made up, so there is no advice on taking it.
     named = (*pile, *read_cards(start.threw))
     return view, [m for m in sensible_moves(view) if m.action != "take" or m.card in named]
