@@ -27,6 +27,10 @@ PHRASES = {
         | Ben chose to take the upcard | Ben accepts Qh | Ben's turn: takes Qh | Ben—take
         | Ben takes the top card of the discard pile | Ben draws a face up card | TAKE QH (1 CARD)
         | Ben: I take the upcard | Ben > take | <Ben> take | [Ben] takes Qh
+        | He'll take it | They're taking Qh | Ben -- take | Ben -> take | **Ben:** take
+        | Ben takes the queen | Ben immediately took the first upcard | Ben takes Qh too
+        | Mon 12:03 Ben takes Qh | Tuesday, 8:15 PM Ben takes Qh | Today at 12h03 Ben takes Qh
+        | January 2, 2027 12:03 EST Ben takes Qh | First, Ben takes Qh | 1st turn: Ben takes Qh
     """,
     ("", "Ben: take Qh; Ben: discard Td"): """
         1. Ben takes Qh and discards Td | 1) Ben takes, throws 10d | (1) Ben takes; tosses 10♦
@@ -43,12 +47,16 @@ PHRASES = {
         | Ben takes Qh and discards Td to the discard pile | Hand 1, turn 1: Ben takes, pitches ♦10
         | Then Ben takes Qh but has discarded Td
         | Jan 2, 12:03 Ben takes, discards Td | Ben (12:03): took Qh, threw Td
-        | Ben takes Qh - discards Td // wants queens
+        | Ben takes Qh - discards Td // wants queens | Ben takes Qh discards Td
+        | Ben takes the upcard throws 10♦ | Ben takes Qh and gets rid of Td
     """,
     ("", "Ben: pass"): """
         Ben declines Qh | Ben declines | Ben passes | Ben passed on the upcard | Ben refuses it
         | Ben doesn't take the Q♥ | Ben didn’t want it | he leaves the upcard | Ben - pass
+        | Ben won't take it | Ben didn't pick it up | Ben declines to take Qh | Ben turns it down
+        | Ben left the upcard | Ben says pass | Ben declines the queen | Ben chose not to take it
     """,
+    ("", "Ben: pass; Me: pass"): "Both pass | We both declined the upcard | Ben passes; I pass too",
     ("", "Ben: pass; Me: take Qh"): """
         Ben declines Qh; I take the upcard | Ben passes, I take it | Ben passes and you take Qh
         | Ben: pass Me: take | He passed. I picked up the queen of hearts. | Ben passes; I draw Qh
@@ -63,7 +71,9 @@ PHRASES = {
     ("Ben: take, discard 8d", "Me: draw Jc; Me: discard Jc"): """
         I draw Jc and discard it | I drew Jc and threw it straight back | draw Jc, discard it
         | I draw Jc from the deck, then toss it | I draw Jc. I discard the same card.
-        | I draw Jc\nI discard it
+        | I draw Jc\nI discard it | I draw and discard the J♣ | I draw Jc discard it
+        | I draw Jc and immediately drop it | I draw Jc and throw it right back
+        | I draw from the deck, get Jc, and discard the jack | I draw a card, it's Jc, I discard it
     """,
     ("Ben: take, discard 8d; Me: draw Jc", "Me: discard Kd; Ben: draw"): """
         I discard Kd; Ben draws a card | I throw K of diamonds; Ben draws from the deck
@@ -75,6 +85,7 @@ PHRASES = {
     """,
     ("Ben: take, discard 8d; Me: draw Jc, discard Kd", "Ben: draw; Ben: discard 2d"): """
         Ben draws 2d and discards it | Ben drew the deuce of diamonds and threw it away
+        | Ben draws another card and discards it: 2d | Ben draws 1 card, discard=2d
     """,
     (TO_KNOCK, KNOCK): """
         Ben discards 8c and knocks: 2s 3s 4s / Jh Qh Kh / Ac Ad Ah / 2d
@@ -86,8 +97,12 @@ PHRASES = {
     (TO_KNOCK, "Ben: knock 8c; Ben: count 2"): """
         Ben discards 8c and knocks with 2 | Ben knocks with 2 deadwood, throwing 8c
         | Ben knocks by discarding 8c; he has 2 points | Ben discards 8c\nBen knocks for 2
+        | Ben discards 8c and knocks on 2 | Ben discards 8c and knocks with a deadwood of 2
     """,
-    (TO_KNOCK, "Ben: knock; Ben: count 0"): "Ben goes gin | Ben has gin! | Gin | he went gin",
+    (TO_KNOCK, "Ben: knock; Ben: count 0"): """
+        Ben goes gin | Ben has gin! | Gin | he went gin | Ben got gin
+        | Ben discards face down and knocks (0)
+    """,
     (f"{TO_KNOCK}; {KNOCK}", "Me: defend 2c 3c 4c / 5s 6s on 1"): """
         I meld 2c 3c 4c and lay off 5s 6s | I show 2c-3c-4c, lay off 5s and 6s on his run
         | I lay down 2c 3c 4c\nI lay off 5s on 2s 3s 4s\nI add 6s to 2s 3s 4s 5s\nI have 45 left
@@ -99,6 +114,7 @@ DEALS = f"""
     | I deal\nHand: {GIN}\nThe face-up card was the queen of hearts | Dealer: Me; {DEAL}
     | deal {GIN} upcard Qh first Ben | Hand 1\n---\nYou are dealt {GIN}; upcard Qh; he plays first
     | Ben is dealt As Ad Ah Ac Ks Kh Kc Js Jh Jd\nI am dealt {GIN}\nBen begins\nFirst upcard Qh
+    | I dealt. I have {GIN}. Upcard Qh | I hold {GIN}\nupcard Qh\nBen starts
 """
 
 
@@ -139,6 +155,8 @@ THREE = "Me", "Ann", "Ben"
     [
         ("500", THREE[:2], f"{FIVE_HUNDRED}\ndraw Ac, discard 2c; Ann draws, discards Kd\n"
             "TAKE QS (3 CARDS)", "Me: take Qs (3 cards)"),
+        ("500", THREE[:2], f"{FIVE_HUNDRED}\ndraw Ac, discard 2c; Ann draws, discards Kd\n"
+            "I draw Qs (3 cards) and put down Qs, Qd and Qh, then throw 9d", "Me: discard 9d"),
         ("ten-step", THREE, f"deal {STEP}, upcard Ks, first Ann\nBen buys Ks 9d", "Ben: buy Ks"),
         ("ten-step", THREE, f"deal {STEP}, upcard Ks, first Ann\nI buy it and draw 9d",
             "Me: buy Ks 9d"),
@@ -158,6 +176,9 @@ def test_other_games_are_told_in_the_same_words(rules, players, text, last):
     ("rules", "text", "why"),
     [
         ("gin", "Ben takes a card", "from the stock or from the discards"),
+        ("gin", "Ben takes one", "from the stock or from the discards"),
+        ("gin", "Ben: take, discard 8d; I draw and discard Kd", "Name the card that you got"),
+        ("gin", "Ben: take, discard 8d; I draw Jc and discard the nine", "suits matter"),
         ("gin", "Ben draws and discards it", "does not say which card"),
         ("gin", "Ben declines 5c", "5♣ is not the top discard"),
         ("gin", "Ben draws Kd", "K♦ is in your hand"),

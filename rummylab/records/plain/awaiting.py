@@ -149,17 +149,12 @@ def _who_may(match: Match) -> str:
     """Seats with the same choices share a sentence."""
     hand, found = hand_of(match), choices(match)
     top = hand.discards[-1].subject if hand.discards else ""
-    words = {
-        "take": f"take {top}",
-        "buy": f"buy {top}",
-        "call": "call rummy",
-        "give": "give a card",
-    }
+    objects = {"take": top, "buy": top, "call": "rummy", "give": "a card"}
     unsaid = ("win", "pass") if hand.pending[0][0] in PASSABLE else ("win",)
     ways: dict[int, dict[str, None]] = {}
     for seat, action, _, _ in found:
         if action not in unsaid:
-            ways.setdefault(seat, {})[words.get(action, action)] = None
+            ways.setdefault(seat, {})[f"{action} {objects.get(action, '')}".strip()] = None
     alike: dict[str, list[str]] = {}
     for seat, each in ways.items():
         alike.setdefault(" or ".join(each), []).append(match.players[seat])

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice, product
 
-from rummylab.cards import Card, Cards, labels, read_card, read_cards
+from rummylab.cards import Card, Cards, labels, rank_alone, read_card, read_cards
 from rummylab.engine import PASS, Event, Match, Move, read_move
 from rummylab.engine.hidden.followed import TELLING, FollowedHand, Incomplete, OutOfTurn
 from rummylab.engine.position import UNSEEN
@@ -55,12 +55,13 @@ def enter(match: Match, entry: Entry, *, traced: bool = True) -> tuple[Match, En
     return match, Said(event.seat, move_text(event))
 
 
-def as_meant(match: Match, entry: Entry) -> Entry | None:
+def as_meant(match: Match, entry: Entry, then: Entry | None = None) -> Entry | None:
     """What a typed entry stands for at this point, or None if the referee knows it already."""
     if isinstance(entry, Deal) or not (match.in_play or match.finished):
         return entry
     hand, seat, (action, rest) = hand_of(match), entry.seat, split_verb(entry.move)
     decision = hand.pending[0][0] if hand.pending else ""
+    rest = _card_meant(hand, Said(seat, action), rest, then)
     if action == "pass" and rest and [read_card(rest)] != hand.discards[-1:]:
         raise IllegalMove(f"{read_card(rest).subject} is not the top discard.")
     if action == "pass" and hand.pending[:1] == [("draw", seat)]:
@@ -73,6 +74,19 @@ def as_meant(match: Match, entry: Entry) -> Entry | None:
         action = "meld" if action == "spread" else _take_or_draw(hand, seat, read_cards(rest))
     rest = rest if seat in (None, hand.seat) else _as_seen(hand, action, rest)
     return Said(seat, action if action == "pass" else f"{action} {rest}")
+
+
+def _card_meant(hand: FollowedHand, said: Said, rest: str, then: Entry | None) -> str:
+    """The one card that "takes the queen" or "I draw and discard 5c" can mean, or else `rest`."""
+    action, own = said.move, hand.hands[hand.seat]
+    if action in ("draw", "drew") and not rest and said.seat == hand.seat:
+        thrown = re.fullmatch(r"discard (.+)", then.move) if isinstance(then, Said) else None
+        with suppress(RummyError):
+            return thrown[1] if thrown and read_card(thrown[1]) not in own else rest
+    top = action in ("pass", "buy") or (action == "take" and not hand.rules.draw.deep_draw)
+    mine = (action, hand.mover) == ("discard", hand.seat)
+    cards = {c for c in (hand.discards[-1:] if top else own * mine) if c.rank == rank_alone(rest)}
+    return str(*cards) if len(cards) == 1 else rest
 
 
 def _known(match: Match, seat: int, said: Said) -> bool:
@@ -169,9 +183,7 @@ def in_short(match: Match, entry: Entry) -> Entry | None:
 
 def _action_of(text: str) -> str:
     if (action := split_verb(text)[0]) == "score":
-        raise IllegalMove(
-            "Say what a hand's cards count, as in 'count 15', and the referee scores it."
-        )
+        raise IllegalMove("Say what a hand's cards count, as in 'count 15': the referee scores it.")
     return action or read_move(text).action
 
 

@@ -45,7 +45,8 @@ def read_lines(
         with blaming(where):
             for seat, move in _moves(line, names, me):
                 last = clauses[-1] if clauses else Clause("", Said(None, ""))
-                deal = _deal(seat, move, names, me)
+                begun = clauses or match.in_play or match.finished
+                deal = _deal(seat, move, names, me, isinstance(last.entry, Deal) or not begun)
                 entry, count = (deal, "") if deal else _said(seat, move, last.entry, match.rules)
                 if joined := _as_one(last.entry, entry, where in last.where):
                     both = last.where if where in last.where else f"{last.where} {where}".strip()
@@ -62,10 +63,11 @@ def _anyone(names: Sequence[str]) -> str:
 
 @lru_cache(maxsize=16)
 def _grammar(names: tuple[str, ...]) -> re.Pattern[str]:
-    who, verb, stranger = _anyone(names), "|".join(_VERBS), r"[^\W\d]\w*(?: \d+)?"
+    who, verb, stranger = f"{_anyone(names)}|{wording.BOTH}", "|".join(_VERBS), wording.STRANGER
     marks, auxiliaries = f"(?:{wording.MARKS}){{0,40}}?", f"(?:(?:{wording.AUXILIARY}) ){{0,3}}"
     start = f"(?:(?:{who}|{stranger}){wording.AFTER_A_NAME})?{auxiliaries}(?:{verb})"
     return re.compile(
+        f"(?:first,? (?=(?:{who}) (?!upcard|wild)(?:{verb})))?"
         f"{marks}(?:(?P<who>{who}){wording.AFTER_A_NAME}|"
         f"|(?P<stranger>{stranger}){wording.AFTER_A_NAME})"
         rf"{auxiliaries}(?P<move>(?:(?P<deal>{'|'.join(_VERBS[: len(_DEALING)])})"
@@ -98,6 +100,9 @@ def _moves(line: str, names: tuple[str, ...], me: int) -> Iterator[tuple[int | N
                 "who did what, as in 'Ben takes Qh and discards 8d'. A comment begins with #."
             )
         who, move, line = found["who"] or found["stranger"], found["move"], line[found.end() :]
+        if who and who not in names and re.fullmatch(wording.BOTH, who, re.I):
+            who, seat = "", None
+            yield seat, move
         seat = _seat(who, names, me, seat) if who else None if found["deal"] else seat
         if who and who not in names:
             move = re.sub(r"(?i)^draw\b", "drew", move)  # "I draw" is prose, and not the notation
@@ -146,7 +151,7 @@ def _in_notation(action: str, rest: str, rules: Rules) -> tuple[str, str]:
             return action, rest
         case "draw" | "drew" | "take":
             rest, stock = re.subn(rf"(?i)\b(?:{wording.STOCK})\b", "", rest)
-            pile = re.search(rf"(?i)\b(?:{wording.DISCARDS})\b", rest)
+            pile = re.search(rf"(?i)\b(?:{wording.DISCARDS})\b|\(\d+ cards\)", rest)
             if pile if stock else action == "take" and re.fullmatch(wording.ANY_CARD, rest, re.I):
                 raise IllegalMove("That could be from the stock or from the discards. Say which.")
             return "draw" if stock else "take" if pile else action, _bare(rest)
@@ -184,10 +189,10 @@ def _it(action: str, last: Entry) -> str:
     return ""
 
 
-def _deal(seat: int | None, text: str, names: Sequence[str], me: int) -> Deal | None:
+def _deal(seat: int | None, text: str, names: Sequence[str], me: int, due: bool) -> Deal | None:
     """One part of a deal, if the text is that. Another player's cards were not seen."""
     part, rest = split_verb(text)
-    if part not in _DEALING:
+    if (part := "deal" if due and part == "holds" else part) not in _DEALING:
         return None
     rest = re.sub(r"(?i)^((is|was|are|were)\b|[ :=])+", "", rest)
     if part == "upcard":

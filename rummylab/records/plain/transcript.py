@@ -64,7 +64,7 @@ class Transcript(NamedTuple):
             seats = (c.entry.seat if isinstance(c.entry, Said) else None for c in clauses)
             where, entry, count = clauses.pop(_next(seats, longer.match))
             with blaming(where):
-                if meant := as_meant(longer.match, entry):
+                if meant := as_meant(longer.match, entry, clauses[0].entry if clauses else None):
                     longer = longer.then(meant)
             if count and isinstance(made := longer.entries[-1], Said):
                 clauses.insert(0, Clause(where, Said(made.seat, f"count {count}")))
@@ -82,13 +82,8 @@ class Transcript(NamedTuple):
             del lines[0]
         if asked and not self.entries:
             return Transcript(under_heading(self.start, asked)).then_lines(lines)
-        try:
+        with blaming("Leave out this heading: it is for another game, table or score than yours."):
             check_agrees(self.match, asked)
-        except RummyError as error:
-            raise RummyError(
-                f"The heading of these lines is for another game, table or score than this "
-                f"match has. {error} Leave it out, or begin a new match."
-            ) from None
         return self.then_lines(lines)
 
     def from_start(self, start: Match) -> Transcript:
