@@ -71,6 +71,19 @@ class ScoreColumns:
         return [*self.labels, *self.names, *own, *(place for place, _ in self.scores)]
 
     @property
+    def repeated(self) -> dict[str, dict[int, int]]:
+        """For each heading that follows every player's scores, the column beside each one's."""
+        keys = self.table.keys
+        spans = list(pairwise([*sorted(place for place, _ in self.scores), len(keys)]))
+        found = defaultdict[str, dict[int, int]](dict)
+        for start, end in spans:
+            for place in range(start + 1, end):
+                key = keys[place] or "total" * (place in self.totals)
+                key = "step" if key in words.STEP else "buys" if key in words.BUYS else key
+                found[key].setdefault(start, place)
+        return {key: own for key, own in found.items() if key and len(own) == len(spans) > 1}
+
+    @property
     def our_own(self) -> bool:
         """Whether rummylab wrote the file, which then leaves nothing in doubt."""
         return words.OUR_OWN in self.table.keys
@@ -111,12 +124,9 @@ def columns_of(sheet: Worksheet, players: Sequence[str]) -> ScoreColumns:
 def _with_own_columns(columns: ScoreColumns) -> ScoreColumns:
     """Find the steps and the buys, if a column of them follows each player's scores."""
     table, beside = columns.table, {}
-    spans = list(pairwise([*sorted(place for place, _ in columns.scores), len(table.keys)]))
-    for name, headings in (("step", words.STEP), ("buys", words.BUYS)):
-        places = {a: p for a, b in spans for p in range(b - 1, a, -1) if table.keys[p] in headings}
+    for name, places in columns.repeated.items():
         cells = [cell for place in places.values() for cell in table.column(place)]
-        counted = name == "step" or None not in map(tally, cells)
-        if len(places) == len(spans) > 1 and cells and counted:
+        if cells and (name == "step" or (name == "buys" and None not in map(tally, cells))):
             beside[name] = places
     return replace(columns, beside=beside, step=None if "step" in beside else columns.step)
 

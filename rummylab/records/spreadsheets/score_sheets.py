@@ -187,8 +187,14 @@ def _frame(columns: ScoreColumns, lines: list[ScoreRow]) -> pd.DataFrame:
             table.note("Left out totals" if line.kind == "total" else "Read bonuses", line.row)
     for place in columns.totals:
         heading = table.headings[place] or table.title_of(place)
-        table.note(f"Left out totals under {quoted(heading)}")
-    return data_frame.with_other_columns(frame, table, rows, columns.used)
+        table.note(f"Did not count the totals under {quoted(heading)}")
+    used = columns.used
+    for key, places in columns.repeated.items():
+        own, name = [row.cells[places[place]] for row, place in cells], key.replace(" ", "_")
+        if any(own) and name not in frame and not {*used} & {*places.values()}:
+            frame[name] = data_frame.typed(own, table.decimal)
+            used += places.values()
+    return data_frame.with_other_columns(frame, table, rows, used)
 
 
 def _step(table: Worksheet, row: Row, place: int) -> int | None:

@@ -341,3 +341,17 @@ def test_pasted_text_and_uploads_read_as_the_file_does(tmp_path):
         pytest.raises(RummyError, match="could not be read"),
     ):
         read_scores(stream)
+
+
+@pytest.mark.parametrize(
+    ("headings", "name"),
+    [
+        ("Asha,So far,Ben,So far", "so_far"),
+        ("Asha,Total,Ben,Total", "total"),
+        ("Asha,Asha,Ben,Ben", "total"),
+    ],
+)
+def test_a_total_beside_each_player_is_one_column_of_their_own(read, headings, name):
+    frame = read(f"Hand,{headings}\n1,25,25,0,0\n2,0,25,31,31\n3,14,39,0,31")
+    assert list(frame) == ["hand", "player", "points", name]
+    assert frame[name].tolist() == [25, 0, 25, 31, 39, 31]

@@ -101,7 +101,7 @@ def test_a_sheet_that_is_filled_in_and_typed_up_reads_back(tmp_path, name, seed)
                 wanted[-1]["step"] = row[place + 1] = steps[player]
                 steps[player] += rng.random() < 0.5
             else:
-                row[place + 1] = totals[player]
+                wanted[-1]["so_far"] = row[place + 1] = totals[player]
     for row in rows[len(hands) :]:
         for player, place in zip(names, places, strict=True):
             row[place] = totals[player] if row[0] == "Total" else 25
@@ -109,6 +109,7 @@ def test_a_sheet_that_is_filled_in_and_typed_up_reads_back(tmp_path, name, seed)
     title = [[page.h1.text, "Date 13/03/2026"], []] * rng.randrange(2)
     scores = rl.read_scores(typed_up(tmp_path, [*title, head, *rows], excel=seed // 2 % 2))
     assert scores[list(wanted[0])].to_dict("records") == wanted
+    assert set(scores) <= {*wanted[0], "date", "bonus", "contract"}
 
 
 def test_hollywoods_sheet_reads_back(tmp_path):
