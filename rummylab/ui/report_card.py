@@ -26,19 +26,14 @@ class ReportCard(Shell):
         if not habit:
             return [page]
         rows = card.examples[card.examples["habit"].isin([habit])].itertuples()
-        ways = {f"Open example {n}": partial(self._example, row) for n, row in enumerate(rows, 1)}
-        ways["Drill it"] = partial(self._drill, habit)
+        log, player = card._log, card._player  # noqa: SLF001
+        ways = {f"Open example {n}": partial(replay, log, at=row) for n, row in enumerate(rows, 1)}
+        drilling = partial(drill, log, player, kind=habit)
         buttons = [
             self._controls.button(partial(self._open, habit, make), description=label)
-            for label, make in ways.items()
+            for label, make in (ways | {"Drill it": drilling}).items()
         ]
         return [page, self._controls.keep(ipywidgets.HBox(buttons, layout={"flex_flow": "wrap"}))]
-
-    def _example(self, row: object) -> Shell:
-        return replay(self._card._log, at=row)  # noqa: SLF001
-
-    def _drill(self, habit: str) -> Shell:
-        return drill(self._card._log, self._card._player, kind=habit)  # noqa: SLF001
 
     def _open(self, habit: str, make: Callable[[], Shell]) -> None:
         board = make()

@@ -1,5 +1,7 @@
 """The report card. benchmarks/report.py has the same evidence at full size."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,8 @@ import rummylab as rl
 from rummylab.analysis.moves.standard import SHARES
 from rummylab.analysis.report.costs import costs_in_a_hand
 from rummylab.analysis.report.rates import change_between, grade_of, rate_of
+from rummylab.analysis.review.habits import habit_of
+from rummylab.analysis.review.verdicts import judge_move
 from rummylab.engine.referee import judge
 from tests.engine.scenes import at, play
 
@@ -48,6 +52,23 @@ def test_a_planted_leak_is_named_with_its_cost_and_examples():
         > 0
     )
     assert top.cost == pytest.approx(card.decisions.query("kind == 'dropping'").loss.sum() / 4)
+
+
+def test_a_habit_has_one_figure_on_the_page_and_no_decision_is_charted_twice():
+    card = against_the_expert("random", "gin", 2)
+    page, shares = card._repr_html_(), card.shares
+    told = [re.match(r"(.+): about ([\d.]+) points", words).groups() for words in card.habits.words]
+    assert told and all(f"{habit}: {cost} points a hand" in page for habit, cost in told[:3])
+    assert shares.decisions.sum() == len(card.decisions)
+    assert not shares.share.str.contains("feeding", case=False).any()
+
+
+def test_a_knock_with_the_wrong_card_is_neither_early_nor_late():
+    view = at("gin", "Ks Kc Kd 5s 6s 7s 9c Tc Jc 2d 9h", None, phase="play").view()
+    played, advised, waits = (judge(view, m) for m in ("knock 9h", "knock 2d", "discard 9h"))
+    found = judge_move(view, played)
+    assert "knocks" not in str(habit_of(found._replace(advised=advised)))
+    assert habit_of(found._replace(advised=waits)) == "early knocks"
 
 
 def test_a_chance_that_the_expert_keeps_missing_is_charged_once_a_hand(monkeypatch):

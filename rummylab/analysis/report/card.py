@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,17 +22,15 @@ from rummylab.engine.match import Match, Record
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
 from rummylab.errors import counted
+from rummylab.game import Game
 from rummylab.intervals import Estimate, mean
 from rummylab.long_work.progress import progress
 from rummylab.playouts.value import leads
 from rummylab.records.dtypes import TEXT
 from rummylab.records.log import Log
 
-if TYPE_CHECKING:
-    from rummylab.game import Game
-
-#: A habit is told if it costs so many points a hand.
-WORTH_TELLING = 0.5
+#: A habit is worth telling if it costs so many points a hand, and the page tells so many habits.
+WORTH_TELLING, TOLD = 0.5, 3
 #: For each kind and each habit, so many of the costliest decisions serve as examples.
 EXAMPLES = 3
 _GRADES = {
@@ -180,11 +178,11 @@ class Report(Drawn):
     def decisions_a_hand(self) -> float:
         return len(self.decisions) / self._played
 
-    def _costs(self, by: str) -> pd.DataFrame:
-        """By kind or by habit, the decisions and their cost in points a hand, costliest first."""
-        made, rows = self.decisions, []
-        for name, count in made[by].value_counts(sort=False).items():
-            rate = rate_of(made.assign(loss=made["loss"].where(made[by].isin([name]), 0.0)))
+    def _costs(self, names: pd.Series[str]) -> pd.DataFrame:
+        """By each decision's name, how many they were and their cost a hand, costliest first."""
+        made, by, rows = self.decisions, str(names.name), []
+        for name, count in names.value_counts(sort=False).items():
+            rate = rate_of(made.assign(loss=made["loss"].where(names.isin([name]), 0.0)))
             rows.append((name, count, *(end * self.decisions_a_hand for end in rate)))
         types = {by: TEXT, "decisions": "int64"} | dict.fromkeys(["cost", "low", "high"], "float64")
         table = pd.DataFrame(rows, columns=list(types)).astype(types)
@@ -195,23 +193,32 @@ class Report(Drawn):
         """A row for each kind of decision, costliest first. `cost` is in points a hand."""
         firsts = self.examples.drop_duplicates("kind").to_dict("records")
         worst = {row["kind"]: _EXAMPLE.format_map(row) for row in firsts}
-        leaks = self._costs("kind")
+        leaks = self._costs(self.decisions["kind"])
         return leaks.assign(worst=leaks["kind"].map(worst).astype(TEXT))
 
     @cached_property
     def habits(self) -> pd.DataFrame:
         """The habits with a clear fault and a cost worth telling, costliest first, with `words`."""
-        habits = self._costs("habit")
+        habits = self._costs(self.decisions["habit"])
         told = (habits["cost"] >= WORTH_TELLING) & habits["habit"].isin(self.examples["habit"])
         habits = habits[told].reset_index(drop=True)
         words = [self._habit_words(*row) for row in habits.itertuples(index=False)]
         return habits.assign(words=pd.Series(words, dtype=TEXT))
 
+    @property
+    def shares(self) -> pd.DataFrame:
+        """As the page charts the cost: each habit that it tells, and the other choices by kind."""
+        made, told = self.decisions, self.habits[:TOLD].set_index("habit")["words"]
+        habits = made["habit"].map({name: words.partition(":")[0] for name, words in told.items()})
+        kinds = made["kind"].replace("feeding", "discarding")  # a habit of feeding spans both
+        kinds = kinds.mask(kinds.isin(kinds[habits.notna()]), "other " + kinds).str.capitalize()
+        return self._costs(kinds.mask(habits.notna(), habits).rename("share"))
+
     def _habit_words(self, habit: str, times: int, cost: float, low: float, high: float) -> str:
         faults = zip(self.faults.values(), self.examples["habit"].isin([habit]), strict=True)
         first = min(Reading(found.view).turn for found, fits in faults if fits)
         words = HABITS[habit].words.format(when=f" after turn {first - 1}" if first > 3 else "")
-        words += f": about {counted(max(round(cost), 1), 'point')} a hand."
+        words += f": about {cost:.1f} points a hand."
         words += f" It came up {({1: 'once', 2: 'twice'}).get(times, f'{times} times')}"
         words += f" in {counted(self._played, 'hand')}."
         if low > 0 or not isfinite(high):
@@ -311,4 +318,4 @@ class Report(Drawn):
         if self.decisions.empty:
             return f"{heading}: no decisions yet."
         luck = [self.luck_words] if len(self.hands) else []
-        return "\n".join([f"{heading}.", *self.habits["words"][:3], self.grade_words, *luck])
+        return "\n".join([f"{heading}.", *self.habits["words"][:TOLD], self.grade_words, *luck])

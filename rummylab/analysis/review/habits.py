@@ -66,7 +66,9 @@ def habit_of(found: Judgement) -> str | None:
                 facts = facts - {"ways to meld it", "threw"} | {"high pair"}
             else:
                 facts.add("points shed")
-    shown = [found.move.action], [found.advised.action], facts
+    # A knock with the wrong card is neither too early nor too late.
+    played, advised = {found.move.action}, {found.advised.action}
+    shown = played - advised, advised - played, facts
     fits = (
         name
         for name, habit in HABITS.items()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from rummylab.analysis.moves.candidates import wasteful
 from rummylab.engine.moves import Move
 from rummylab.engine.view import View
-from rummylab.optimiser import MAX_CARDS, arrange
 
 # fmt: off
 KINDS = (
@@ -35,12 +35,7 @@ def kind_of(view: View, move: Move, advised: Move, feeds: float = 0.0) -> str:
     actions = {move.action, advised.action}
     if actions in ({"knock"}, {"show"}) and move != advised and move.card == advised.card:
         return "arranging"
-    if actions == {"discard"} and feeds >= FEEDING and _is_spare(view, move):
-        return "feeding"
+    if actions == {"discard"} and feeds >= FEEDING and not wasteful(view, [move]):
+        return "feeding"  # a card from one's own meld is a poor discard, whoever wants it
     named = (kind for kind, its in _BY_ACTION.items() if actions.intersection(its))
     return next(named, _BY_DECISION.get(view.decision or "", "other"))
-
-
-def _is_spare(view: View, discard: Move) -> bool:
-    """A card from one of the player's own melds is a poor discard, whoever wants it."""
-    return len(view.hand) > MAX_CARDS or discard.card in arrange(view.hand, view.rules).leftover

@@ -8,19 +8,17 @@ from contextlib import contextmanager
 from html import escape
 from io import BytesIO
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from rummylab.analysis.report.card import TOLD, Report
 from rummylab.errors import counted
 from rummylab.ui.drawing.analyses import bar_html, move_words, why_html
 from rummylab.ui.drawing.cards import TONES, div, text_html
-
-if TYPE_CHECKING:
-    from rummylab.analysis.report.card import Report
 
 _GREY, _BLUE, _GOLD = "#888", "#38d", "#d92"
 _SMALL = "font-size:85%;opacity:0.75"
@@ -51,7 +49,7 @@ def report_parts(card: Report) -> list[tuple[str, str]]:
             panels = [_skill(card), _leaks(card), *([_luck(card)] if hands else [])]
             panels += [_trend(card)] if card.trend["error_rate"].count() > 1 else []
         key = f"A thin line shows how far off a figure may be (its 95% interval). {card.assumes}"
-        habits = card.habits[["habit", "words"]].to_numpy()[:3]
+        habits = card.habits[["habit", "words"]].to_numpy()[:TOLD]
         nothing = "" if len(habits) else "No costly habit shows so far."
         parts.append(("", _panel("What to work on", nothing, "")))
         parts += [(habit, _habit(card, habit, words)) for habit, words in habits]
@@ -83,14 +81,14 @@ def _skill(card: Report) -> str:
     rows.append((card.player, card.error_rate, *card.error_interval, _BLUE))
     scale = card.decisions_a_hand
     rows = [(name, *(scale * end for end in rate), colour) for name, *rate, colour in rows]
-    return _panel("Your level", card.grade_words, _bars(sorted(rows, key=lambda row: row[1])))
+    return _panel("Your level", card.grade_words, _bars(sorted(rows, key=lambda row: row[1]), 90))
 
 
 def _leaks(card: Report) -> str:
-    leaks = card.leaks.query("cost >= 0.05")[["kind", "cost", "low", "high"]].to_numpy()
+    leaks = card.shares.query("cost >= 0.05")[["share", "cost", "low", "high"]].to_numpy()
     rows = [(*leak, TONES["bad"] if leak[2] > 0 else _GOLD) for leak in leaks]
-    words = "Points lost a hand, by the kind of decision. A yellow bar may be chance."
-    return _panel("Where the points went", words, _bars(rows)) if rows else ""
+    words = "Points lost a hand. A yellow bar may be chance."
+    return _panel("Where the points went", words, _bars(rows, 170)) if rows else ""
 
 
 def _luck(card: Report) -> str:
@@ -106,18 +104,20 @@ def _luck(card: Report) -> str:
 
 def _trend(card: Report) -> str:
     trend, change = card.trend.dropna(subset="error_rate"), card.change
+    scale = trend["decisions"] / trend["match"].map(card.decisions.groupby("match").hand.nunique())
+    trend = trend.assign(**{name: trend[name] * scale for name in ("error_rate", "low", "high")})
     with _plot("Match") as (ax, picture):
         known = trend[trend["high"].map(isfinite)]
         ax.vlines(known["match"], known["low"], known["high"], color=_BLUE, alpha=0.35)
         ax.plot(trend["match"], trend["error_rate"], "o-", color=_BLUE, markersize=4, clip_on=False)
-        simple = card.anchors["error_rate"]["simple"]
+        simple = card.anchors["error_rate"]["simple"] * card.decisions_a_hand
         ax.axhline(simple, color=_GREY, linewidth=0.8, linestyle="--", label="simple bot")
         # One short match's whisker must not flatten the rest.
         top = min(ax.get_ylim()[1], 2.5 * max(trend["error_rate"].max(), simple, 0.01))
-        ax.set(ylabel="Points lost a decision", ylim=(0, top))
+        ax.set(ylabel="Points lost a hand", ylim=(0, top))
     way = "Improving" if change.high < 0 else "Slipping" if change.low > 0 else "No clear change"
-    rates = ", ".join(f"{rate:.2f}" for rate in trend["error_rate"].tail(20))
-    image = _image(picture, f"The latest error rates: {rates}")
+    rates = ", ".join(f"{rate:.1f}" for rate in trend["error_rate"].tail(20))
+    image = _image(picture, f"Points lost a hand, in the latest matches: {rates}")
     return _panel("Trend", f"{way} from the earlier matches to the later.", image)
 
 
@@ -136,14 +136,14 @@ def _image(picture: BytesIO, alt: str) -> str:
     return f'<img src="{source}" alt="{escape(alt)}" style="margin:0;width:100%;max-width:420px">'
 
 
-def _bars(rows: Sequence[tuple[Any, ...]]) -> str:
+def _bars(rows: Sequence[tuple[Any, ...]], name_width: int) -> str:
     """A bar for each name, value, interval and colour, with its number before it."""
     span, drawn = (0, max([0.1, *(end for row in rows for end in row[1:4] if isfinite(end))])), []
     for name, value, low, high, colour in rows:
         interval = (low, high) if isfinite(high) else None
         bar = bar_html(value, interval, span, colour, f"{name}: {value:.1f} points a hand")
         number = div(f"<b>{value:.1f}</b>", "width:44px;text-align:right;margin-right:8px")
-        cells = div(text_html(name), "width:90px") + number + div(bar, "flex:1 1 100px")
+        cells = div(text_html(name), f"width:{name_width}px") + number + div(bar, "flex:1 1 60px")
         drawn.append(div(cells, "display:flex;align-items:center;margin:4px 0"))
     return "".join(drawn)
 
