@@ -8,8 +8,10 @@ from ipywidgets import Button
 import rummylab as rl
 from rummylab.analysis.questions import QUESTIONS, deal_question
 from rummylab.analysis.review.verdicts import SOUND, judge_move
+from rummylab.engine import judge
 from rummylab.ui.drill import decks
 from rummylab.ui.report_card import ReportCard
+from rummylab.ui.walkthrough.puzzles import script_of
 from tests.engine.scenes import at, play
 from tests.ui.sitter import Sitter, find, find_all, text_of
 
@@ -140,7 +142,29 @@ def test_waiting_with_a_poor_discard_is_right_and_is_told_what_was_better():
     )
     sitter = Sitter(drill)
     sitter.discard([[move for move in advice.weights if move.action == "discard"][-1].card])
-    assert drill.solved == 1 and sitter.notices.startswith("Right, but")
+    assert drill.solved == 1 and sitter.notices.startswith("Right to wait, but there was")
+
+
+def test_a_missed_knock_of_ones_own_asks_the_question_and_says_that_waiting_is_wrong():
+    game = at("gin", "Ks Kc Kd Kh 5s 6s 7s 9c Tc Jc Qh", None, phase="play", seed=1)
+    sitter = Sitter(rl.drill(play(game, "discard Qh"), 0, kind="late knocks", file=None))
+    assert "Knock, or wait?" in sitter.notices and "wait" in sitter.offered
+    sitter.discard("6s")
+    assert sitter.notices.startswith("This is not the time to wait.")
+
+
+@pytest.mark.parametrize(
+    ("loss_low", "said"), [(2, "Right to play on, but"), (-2, "Right, though")]
+)
+def test_passing_up_a_joker_gets_no_bare_right(loss_low, said):
+    rules = rl.variant("indian", take_wild_discards=True)
+    game = at(rules, "Ah 2h 3h Td Jd 4d Kc Ks 4s 9h 3c 7c 9c", None, wild="4", discards="4h")
+    take, draw = (judge_move(game.view(), judge(game.view(), move)) for move in ("take", "draw"))
+    take = take._replace(advised=take.move, verdict="best")
+    draw = draw._replace(advised=take.move, verdict="close", loss_low=loss_low)
+    step = script_of(game, take, [draw], "", "", QUESTIONS["dropping"]).steps[0]
+    assert step.praise(game.view(), take.move).startswith("Right. ")
+    assert step.praise(game.view(), draw.move).startswith(said)
 
 
 def test_a_reports_habit_opens_its_examples_on_the_board_and_its_own_drill():

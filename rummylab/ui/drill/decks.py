@@ -155,8 +155,7 @@ class FreshDeals:
 
     def script(self, name: str) -> Script | None:
         game, tries = deal_question(self._rules, self._players, self._kind, Random(name))
-        question = QUESTIONS[self._kind]
-        return script_of(game, tries[0], tries, self.title, "", question.words, question.action)
+        return script_of(game, tries[0], tries, self.title, "", QUESTIONS[self._kind])
 
 
 def _name_of(record: Record, hand: int, seat: int, number: int | None) -> str:

@@ -69,14 +69,11 @@ def drill(
     if chosen and chosen not in offered:
         raise RummyError(f"{rules.title} has no {chosen}. Its kinds are {', '.join(offered)}.")
     chosen = chosen or offered[0]
-    seats = len(read_players(_usual_seats(rules, chosen) if players is None else players, rules))
+    if players is None and chosen == "buying":  # between two players, a card is seldom for sale
+        players = min(max(rules.deal.min_players, 3), rules.deal.max_players)
+    seats = len(read_players(players, rules))
     names = ("You", "expert", *(f"expert {number}" for number in range(2, seats)))
     return Drill(FreshDeals(rules, names, chosen, seed, done), done)
-
-
-def _usual_seats(rules: Rules, kind: str) -> int | None:
-    """Between two players, a card is seldom for sale."""
-    return min(max(rules.deal.min_players, 3), rules.deal.max_players) if kind == "buying" else None
 
 
 class Drill(Solving):

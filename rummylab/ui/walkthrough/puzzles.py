@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rummylab.analysis.moves.standard import standard_look
-from rummylab.analysis.questions import right_and_wrong
+from rummylab.analysis.questions import QUESTIONS, Question, right_and_wrong
 from rummylab.analysis.review import records_of
 from rummylab.analysis.review.verdicts import COUNTED, SOUND, Judgement, judge_move
 from rummylab.engine import Match, Move, Record, View
@@ -89,28 +89,33 @@ def script_of(
     others: Sequence[Judgement],
     title: str,
     opening: str,
-    question: str = "",
-    asks_to: str = "",
+    question: Question | None = None,
 ) -> Script:
     """The decision that `game` stands at. Its task is the `opening`, and then the `question`.
 
-    If that `asks_to` knock or to meld, a button answers no, with the best of the other moves.
+    If that is whether to knock or to meld, a button answers no, with the best of the other moves.
     """
     view = game.view()
+    if "knock" in {played.move.action} ^ {played.advised.action}:
+        question = QUESTIONS["knocking"]
+    asks_to, answers = (question.action, question.answers) if question else ("", ())
     tries = [played, *(found for found in others if found.move != played.move)]
     right = [played.advised, *(found.move for found in tries if found.verdict in SOUND)]
     if any(move.action == "show" for move in right):  # one valid show is as good as another
         right += endings(view)
     accepted = [loosely(view, move) for move in right]
+    # Where the answer itself is wrong, the fault of one card must not send the reader to the next.
+    noes = {yes: f"This is not the time to {words}." for yes, words in enumerate(answers)}
+    noes |= {move.action == asks_to: "" for move in right}
     wrong = {
-        found.move: _feedback(found, found is played)
+        found.move: _feedback(found, found is played, noes.get(found.move.action == asks_to, ""))
         for found in tries
         if not any(each.matches(view, found.move) for each in accepted)
     }
     task, otherwise = _LAYING_OUT.get(played.advised.action, _ANY_MOVE)
     step = {
         "position": game,
-        "task": f"{opening} {question or task}",
+        "task": f"{opening} {(question and question.words) or task}",
         "right": right,
         "done": f"Right. {played.reason}",
         "wrong": wrong,
@@ -118,13 +123,17 @@ def script_of(
     }
     script, held = read_script({"title": title, "steps": [step]}), HeldHand([view.hand])
     only = script.steps[0]._replace(explanation=played.reason, also_right=_is_as_good)
-    if asks_to:  # a move may answer the question rightly, and yet cost points
-        poorer = (each for each in tries if each.verdict in SOUND and (each.loss_low or 0) > 0)
-        told = [loosely(view, f.move, f"Right, but there was better. {f.reason}") for f in poorer]
-        only = only._replace(right=(only.right[0], *told, *only.right[1:]))
+    told = []  # a move may answer the question rightly, and yet not be the advised one
+    for found in (each for each in tries[1:] if each.verdict == "close"):
+        words = f"Right, though the coach leans to another move. {played.reason}"
+        if answers and (found.loss_low or 0) > 0:
+            answer = answers[found.move.action == asks_to]
+            words = f"Right to {answer}, but there was better. {found.reason}"
+        told.append(loosely(view, found.move, words))
+    only = only._replace(right=(only.right[0], *told, *only.right[1:]))
     if label := _DECLINING.get(asks_to):
-        noes = (each for each in tries if each.move.action != asks_to)
-        only = only._replace(declining=(label, min(noes, key=lambda e: e.estimated_loss or 0).move))
+        rest = (each for each in tries if each.move.action != asks_to)
+        only = only._replace(declining=(label, min(rest, key=lambda e: e.estimated_loss or 0).move))
     if played.kind != "arranging" and not played.exact_loss:  # or grouping is the task
         held.auto_arrange(view)
         only = only._replace(groups=held.groups)
@@ -144,10 +153,10 @@ def every_try(view: View) -> list[Judgement]:
     return [judge_move(view, each.move) for each in standard_look(view).figures()]
 
 
-def _feedback(found: Judgement, in_the_game: bool) -> str:
+def _feedback(found: Judgement, in_the_game: bool, no: str) -> str:
     opening = "That was the move in the game. " if in_the_game else ""
     right, wrong = right_and_wrong(found)
-    return opening + " ".join(filter(None, [right, cost_words(found), wrong, "Try again."]))
+    return opening + " ".join(filter(None, [right or no, cost_words(found), wrong, "Try again."]))
 
 
 class Puzzle(Walkthrough):
