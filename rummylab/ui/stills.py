@@ -27,9 +27,8 @@ def leave(model_id: str, html: str) -> None:
 
 
 def latest(model_id: str) -> str | None:
-    path = _path(model_id)
     try:
-        return path.read_text("utf-8") if path else None
+        return path.read_text("utf-8") if (path := _path(model_id)) else None
     except (OSError, ValueError):
         return None
 

@@ -132,7 +132,7 @@ def test_a_middling_table_shows_its_melds_on_a_phone_too(notebook, position):
 def test_a_followed_match_fits_with_its_pack_and_its_advice(notebook, match):
     player = show_table(notebook, f"followed({match})")
     expect(player.frame.locator(".rl-weighed").first).to_be_attached()
-    advice = ".rl-lead, .rl-weighed:first-of-type, .rl-steps button"
+    advice = ".rl-lead, .rl-choices > .rl-weighed:first-of-type, .rl-steps button"
     check_fit(notebook, player, also=".rl-prompt", on_a_laptop=advice)
     assert out_of_reach(player, ".rl-pick:not([hidden]), .rl-typed", 20) == []
     player.board.locator(".rl-handle").tap()
@@ -164,6 +164,33 @@ def test_a_large_table_fits_beside_the_file_browser_too(notebook, board):
         assert out_of_reach(player, f"{NEEDED}, .rl-felt .rl-card:not(.rl-backs *)") == []
     finally:
         notebook.page.evaluate("jupyterapp.shell.collapseLeft()")
+
+
+def test_a_walkthroughs_task_and_buttons_are_in_view_under_its_code(notebook):
+    notebook.resize(1366, 768)
+    show_table(notebook, "rl.course.walkthrough('start/first-turn')")
+    parts = (".jp-NotebookPanel-notebook", ".jp-Cell", ".rl-notice", ".rl-actions")
+    pane, cell, task, buttons = (notebook.page.locator(p).first.bounding_box() for p in parts)
+    assert cell["height"] <= pane["height"]
+    assert 0 <= buttons["y"] - task["y"] - task["height"] < 15
+
+
+def test_more_rows_of_buttons_on_a_phone_cover_no_advice_and_move_no_card(phone):
+    position = "'500', ['2c 8d 8h 9d 9h Td Th Jd Jh', 3], discards='8c 9c Tc Jc'"
+    player = show_table(phone, f"rl.play(rl.position({position}))")
+    places = []
+    for key in ("h", "Escape"):
+        player.board.focus()
+        player.type(key)
+        player.come_to_rest()
+        parts = (".rl-felt", ".rl-hand", ".rl-words", ".rl-actions")
+        felt, hand, words, buttons = (player.frame.locator(p).bounding_box() for p in parts)
+        assert buttons["height"] > 60 and words["y"] + words["height"] <= buttons["y"] + 0.5
+        assert out_of_reach(player, ".rl-foot button") == []
+        places.append((hand["y"] - felt["y"], felt["height"]))
+    player.press("draw")
+    felt, hand = (player.frame.locator(p).bounding_box() for p in parts[:2])
+    assert places == [(hand["y"] - felt["y"], felt["height"])] * 2
 
 
 def test_full_screen_fills_the_screen_and_comes_back(notebook):

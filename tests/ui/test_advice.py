@@ -96,8 +96,29 @@ def test_a_typical_line_is_stepped_through_and_leaves_the_game_alone():
     sitter = Sitter(table)
     sitter.press("hint", "typical", "end")
     assert sitter.scene["result"] and "keep" not in sitter.buttons
+    assert "on imagined cards" in sitter.notices
     sitter.press("return")
     assert not table.game.view().history and "typical line" in sitter.rows[0]["lines"][0]["name"]
+
+
+def test_moves_that_merely_break_a_meld_are_folded_unless_played():
+    game = play(at("gin", KNOCKER, DEFENDER, phase="play"), "discard Ks")
+    rows = analysis_on(rl.replay(game, move=1))["choices"]
+    melded = {f"discard {card}" for card in ("Kc", "Kd", "5s", "6s", "7s", "9c", "Tc", "Jc")}
+    worse = {row["move"] for row in rows if row["tone"] == "worse"}
+    assert {row["move"] for row in rows if row["folded"]} == worse & melded != set()
+
+
+def test_a_choices_reason_has_the_lists_figure_and_a_poor_ones_button_names_it():
+    hands = {"Me": "5s 6s 7s 2c 2d 2h 9h Th Kc Kd Ad", "Ben": None}
+    game = rl.position("gin", hands, phase="play", picked_up={"Ben": "Ac As"}, turns=4, seed=1)
+    sitter = Sitter(rl.replay(game))
+    best, *_, worst = sitter.await_advice()["choices"]
+    sitter.send("choose", text=best["move"])
+    assert sitter.notices.startswith(str(rl.bots.advise(game.view()).why()))
+    assert "Play it" in sitter.labels
+    sitter.send("choose", text=worst["move"])
+    assert worst["words"] in sitter.labels and "Play it" not in sitter.labels
 
 
 def test_the_choices_after_a_show_are_short():

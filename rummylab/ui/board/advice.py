@@ -8,12 +8,13 @@ from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.review.verdicts import FAULTS, Judgement, judge_move
 from rummylab.bots import Bot, advise
-from rummylab.engine import Move, View, read_move
+from rummylab.engine import Move, View, judge
 from rummylab.engine.hidden.imagining import cards_left_out
 from rummylab.ui.board import advice_scene
 from rummylab.ui.board.advice_scene import verdict_words
 from rummylab.ui.board.line import Ply, SeenHand
 from rummylab.ui.board.tree import Tree
+from rummylab.ui.drawing.analyses import points_words
 from rummylab.ui.shell import Background, Notice, Scene
 
 #: The shares of a full analysis that a position's value gets in turn.
@@ -54,8 +55,8 @@ class Adviser:
         self.reason = Reason(advice.move, advice.why(), f"Hint: {advice.reason}", is_hint=True)
 
     def explain(self, view: View, text: str) -> None:
-        why = standard_look(view, self.tree.against).why(text)
-        self.reason = Reason(read_move(text), why, str(why))
+        why = standard_look(view, self.tree.against).why(move := judge(view, text))
+        self.reason = Reason(move, why, str(why))
 
     def show_typical_line(self, reason: Reason) -> None:
         game, moves = reason.why.line(reason.move)
@@ -77,9 +78,6 @@ class Adviser:
         hand, move = self.tree.seen, self.tree.ply.move
         order = sorted(hand.decisions, key=lambda number: number < move)
         return {number: self.verdict(hand, number, later=number != move) for number in order}
-
-    def look(self, direction: int) -> None:
-        self.seeking = direction
 
     def seek(self) -> str:
         """Go to the fault that is sought if it is known yet, or else say how the search stands."""
@@ -130,7 +128,7 @@ class Adviser:
             scene["choices"] = figures and advice_scene.choices(choice.view, figures, choice.played)
         result = advice_scene.real_value(tree)
         if tree.at_result:
-            scene["standing"] = advice_scene.final_standing(result)
+            scene["standing"] = {"value": points_words(result or 0, "+"), "under": "the result"}
         elif can_be_played_out(view):
             found = self._value(view)
             scene["standing"] = found and advice_scene.standing(found, view)

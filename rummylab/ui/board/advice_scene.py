@@ -5,6 +5,7 @@ from math import isfinite
 
 from rummylab.analysis.coach import Why
 from rummylab.analysis.moves.analysis import value_words
+from rummylab.analysis.moves.candidates import wasteful
 from rummylab.analysis.moves.standard import assumed
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.play_out import Playouts, row_of, stakes_in
@@ -60,6 +61,7 @@ def choices(view: View, figures: Sequence[Weighed], played: Move | None) -> list
     """A bar is a move's loss, which is known far better than its value."""
     scaled = [each for n, each in enumerate(figures) if n < _IN_SCALE or each.move == played]
     scale = max([1.0, *filter(isfinite, (end for e in scaled for end in (e.loss, e.loss_high)))])
+    odd = wasteful(view, [e.move for e in figures if e.clearly_worse and e.move != played])
     rows: list[Scene] = []
     for each in figures:
         move, words = each.move, move_words(view, each.move)
@@ -67,6 +69,7 @@ def choices(view: View, figures: Sequence[Weighed], played: Move | None) -> list
             words = f"Lay down for {as_grouped(move.groups, view.rules).score}"
         tone = "best" if each is figures[0] else "worse" if each.clearly_worse else "close"
         row = {"move": str(move), "words": words, "tone": tone, "played": move == played}
+        row["folded"] = move in odd
         if view.decision == "rejoin":
             row["figure"] = f"wins {chance_words(each.wins_match)}"
         elif tone != "best":
@@ -98,10 +101,6 @@ def real_value(tree: Tree) -> float | None:
         return None
     stakes = stakes_in(tree.record.rules, tree.played.before)
     return float(stakes.values(row_of(result)[None])[0, tree.seen.seat])
-
-
-def final_standing(value: float | None) -> Scene:
-    return {"value": points_words(value or 0, "+"), "under": "the result", "gauges": []}
 
 
 def holdings(view: View, against: Bot | None) -> list[Scene]:

@@ -139,7 +139,7 @@ def _takes(view: View) -> tuple[list[Action], list[str]]:
     for move in legal(view, (Move("take", number=n) for n in range(1, deepest + 1))):
         card = card_words(move.cards)
         if move.number:
-            label = f"Take {move.number} cards, to {card}"
+            label = f"Take {move.number}, to {card}"
             key = str(move.number) if move.number < 10 else ""
             actions.append(_button(f"take-{move.number}", label, move, key))
         else:

@@ -68,8 +68,9 @@ class Toolbar:
         if line.parent or (line.game and not tree.live):
             actions.append(Action("return", "To the game", tree.go_to_game, "escape"))
         if actions and self._adviser.reviewing and not line.parent:
-            actions.append(Action("last-fault", "← Fault", partial(self._adviser.look, -1), "b"))
-            actions.append(Action("next-fault", "Fault →", partial(self._adviser.look, 1), "n"))
+            seek = partial(setattr, self._adviser, "seeking")
+            actions.append(Action("last-fault", "← Fault", partial(seek, -1), "b"))
+            actions.append(Action("next-fault", "Fault →", partial(seek, 1), "n"))
         return actions
 
     def _keep(self) -> Question | None:

@@ -26,6 +26,7 @@ from rummylab.ui.board.task import Task
 from rummylab.ui.board.toolbar import Panel, Toolbar, title_html
 from rummylab.ui.board.tree import Tree
 from rummylab.ui.board.tree_scene import felt_scene, last_move_words, list_scene
+from rummylab.ui.drawing.analyses import move_words
 from rummylab.ui.drawing.views import result_html, view_html
 from rummylab.ui.shell import LOCK, Action, Gesture, Notice, Scene, styled, switch
 
@@ -252,11 +253,8 @@ class Board(FeltShell):
     # Prompts
 
     def _prompt(self) -> Prompt:
-        tree, line, usual = (
-            self._tree,
-            self._tree.playing,
-            self._entry.prompt() if self._entry else None,
-        )
+        tree, line = self._tree, self._tree.playing
+        usual = self._entry.prompt() if self._entry else None
         if line and line.task:
             onwards = [] if line.due else self._after_the_task(line)
             return line.task.prompt(usual) if usual else Prompt("", onwards)
@@ -295,9 +293,11 @@ class Board(FeltShell):
 
     def _with_advice(self, prompt: Prompt, reason: Reason) -> Prompt:
         """Enter plays the advice, unless cards have since been selected for another move."""
-        if green := not self.held.selected:
+        advised = reason.is_hint or reason.move == reason.why.advised
+        if green := advised and not self.held.selected:
             prompt = prompt._replace(actions=[a._replace(primary=False) for a in prompt.actions])
         label = "Play the hint" if reason.is_hint else "Play it"
+        label = label if advised else move_words(reason.why.view, reason.move)
         actions = [Action("play-hint", label, partial(self._take_advice, reason), "y", green)]
         if can_be_played_out(reason.why.view) and not self._tree.at_result:
             typical = partial(self._adviser.show_typical_line, reason)
@@ -373,6 +373,7 @@ class Board(FeltShell):
     def _standing_notices(self) -> Iterator[Notice]:
         tree = self._tree
         yield Notice(tree.line.trouble, "trouble")
+        yield Notice(tree.line.name and f"{tree.line.name}.")  # a phone shows no list of moves
         if tree.line is tree.main and tree.ply.hand == 1 and not tree.has_moved:
             yield Notice(recipe_words(tree.record.rules))
 

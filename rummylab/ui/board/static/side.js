@@ -6,7 +6,7 @@ import { listNodes, showCurrent } from "./moves.js";
 
 const TABS = { list: "Moves", holdings: "Likely cards", graph: "Graph" };
 
-function standingNodes({ value, under, means, gauges }) {
+function standingNodes({ value, under, means, gauges = [] }) {
   const bars = gauges.map(({ name, share, text }) =>
     h(".gauge", {}, h("span", {}, name), h("b", {}, text), h("i", {}, h("i", { style: `width:${100 * share}%` }))),
   );
@@ -27,9 +27,11 @@ function choiceNode({ move, words, tone, played, figure = "best", reach, bar }, 
   );
 }
 
-function choiceNodes([title, choices, chosen]) {
+function choiceNodes([title, choices, chosen], open) {
   if (!choices) return [h(".none-yet", { role: "status" }, title ? "Playing the moves out…" : "Your moves will be weighed here.")];
-  return [title !== "Choices" && h(".side-title", {}, title), ...choices.map((row) => choiceNode(row, chosen))];
+  const [shown, more] = [false, true].map((folded) => choices.filter((row) => row.folded === folded).map((row) => choiceNode(row, chosen)));
+  const fold = more.length > 0 && h("details.more", open ? { open: "" } : {}, h("summary", {}, `${more.length} more`), more);
+  return [title !== "Choices" && h(".side-title", {}, title), ...shown, fold];
 }
 
 function chanceNode(name, chance, known) {
@@ -77,7 +79,7 @@ export function sidePart(root, send) {
     open(analysis ? tab : "list");
     fill(handle, analysis ?? { editing: !moves }, handleNodes);
     fill(standing, analysis?.standing, standingNodes);
-    fill(choices, analysis && [analysis.title, analysis.choices, chosen], choiceNodes);
+    fill(choices, analysis && [analysis.title, analysis.choices, chosen], (data) => choiceNodes(data, choices.querySelector("[open]")));
     fill(holdings, analysis?.holdings, (seats) => seats.map(holdingsNode));
     fill(graph, analysis && [analysis.graph, moves], (data) => graphNodes(...data));
     if (fill(list, moves, listNodes)) requestAnimationFrame(() => showCurrent(list));
