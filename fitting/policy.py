@@ -34,7 +34,7 @@ from rummylab.playouts.state import ENDING, FEATURES, HEADS, HIDDEN, STAKES, WIN
 STARTS, HANDS = 8, {"knock": 160, "show": 100, "race": 120}
 USUAL_HANDS = 80
 #: Further starting points are positions from weak play, each played on in so many imagined worlds.
-WEAK_STARTS, WORLDS = {"show": 16}, 8
+WEAK_STARTS, WORLDS = {"show": 16, "points": 4, "race": 4}, 8
 #: The weight of the policy's entropy, in units of the reward: at first, and by the end.
 ENTROPY_BONUS = 0.008, 0.002
 #: The lead counts for this much too, so that the nets play sensibly in a match that is settled.

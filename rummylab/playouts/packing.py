@@ -27,6 +27,7 @@ from rummylab.playouts.state import (
     MOST_CARDS,
     MOST_PARTS,
     NOBODY,
+    POINTS_A_STEP,
     TRIAL,
     Ask,
     Way,
@@ -38,8 +39,6 @@ from rummylab.rules.settings import OneOf
 FITTED = Path(__file__).with_name("fitted.npz")
 NET = ("from_decision", "from_option", "from_hidden", "direct")
 NO_OPEN_JOKER, FAR_OFF = 13, 1000
-#: The nets know how far a seat has to go as points, so a step counts as so many.
-POINTS_A_STEP = 15
 #: By how a hand is won, the most cards in a hand that the compiled searches have room for.
 MOST_HELD = {"knock": TABLE_CARDS, "show": MAX_CARDS, "out": 60}
 _DECISIONS = {

@@ -21,6 +21,8 @@ JOKER = 52
 BURIED = SEATS
 #: A player who wants to knock soon throws cards worth this much at first, and one less each round.
 HASTY_DISCARD = 8
+#: The nets know how far a seat has to go as points, so a step counts as so many.
+POINTS_A_STEP = 15
 
 LOW, HIGH = 0, 1  # the ends of a run
 
@@ -64,7 +66,7 @@ ENDINGS = tuple(ending.name.lower().replace("_", " ") for ending in Ending)
 WINNER, ENDING, TURNS, DOWN, FIRST, FED, LUCK, RESULT_SIZE = range(SEATS, SEATS + 8)
 
 #: The net's size: its heads, the features about a decision and about an option, and hidden units.
-HEADS, FEATURES, HIDDEN = 6, 40, 48
+HEADS, FEATURES, HIDDEN = 7, 40, 48
 #: A decision has these further features, which say what the hand is played for. See `value.py`.
 SMALL_WIN, LARGE_WIN, SMALL_LOSS, LARGE_LOSS, FIRST_DROP, MIDDLE_DROP, STAKES = range(7)
 #: The slots for copies of the hand: the start, its world, a casual seat's, and those of searches.
@@ -176,7 +178,7 @@ _WORK = [
     # For policy/plans.py and policy/melding.py:
     *_of(np.int64, "pieces seat places extra fewest_gaps visits best_worth best_size"),
     *_of(np.int64, "piece_cards piece_size piece_suit piece_low piece_gaps", MOST_PIECES),
-    *_of(np.int64, "piece_ends", MOST_PIECES), *_of(np.int64, "spared placed sought"),
+    *_of(np.int64, "piece_ends", MOST_PIECES), *_of(np.int64, "spared placed"),
     *_of(np.int64, "gaps_without outs_without", 53), *_of(np.float64, "likeliest_without", 53),
     *_of(np.int64, "part_start part_stop gaps_after chosen best", 16),
     *_of(np.int64, "loose loose_count loose_value in_melds must_use nearly_out"),
@@ -184,6 +186,8 @@ _WORK = [
     *_of(np.float64, "comes lost", 53), *_of(np.float64, "set_comes", 13),
     *_of(np.float64, "unfilled impure", 16, MOST_GAPS),
     *_of(np.float64, "enough", MOST_PLACES + 1, MOST_GAPS + 2),
+    *_of(np.float64, "holds lengthens in_melds_of", 53),  # for policy/rival.py
+    *_of(np.float64, "piece_weight", MOST_PIECES),
     *_of(np.int64, "positions"), *_of(np.int64, "position_keys", 128),  # for policy/way_out.py
     *_of(np.float32, "context", CONTEXT), *_of(np.float32, "surprises", SEATS, 2 * OUTS, CONTEXT),
     # For fitting the net:

@@ -21,6 +21,7 @@ from rummylab.playouts.policy.net import (
     GIVING,
     SHEDDING,
     TAKING,
+    WAITING,
     choose,
     feature,
     flag,
@@ -34,12 +35,15 @@ from rummylab.playouts.policy.way_out import goes_out_by_taking, says_a_way_out,
 from rummylab.playouts.state import (
     A_SET,
     HIGH,
+    JOKER,
     LOW,
     NO_CARD,
+    POINTS_A_STEP,
     Playout,
     Step,
     give_card,
     has,
+    live_among,
     mask_of,
     natural_at,
     say,
@@ -274,6 +278,27 @@ def _lays_off(game: Playout, seat: int) -> bool:
 
 
 @inner
+def _waits(game: Playout, seat: int) -> bool:
+    """Whether to hold a contract back, so that the others cannot lay off on it yet."""
+    ends = 0
+    for part in range(game.parts[seat]):
+        ends |= game.piece_ends[game.best[part]]
+    stuck = count_bits(game.spared & ~(ends | game.fits))
+    at_once = game.whole_hand[seat] or game.owes or in_style(game, game.hasty, seat)
+    if at_once or not game.lay_off_at_once or stuck <= 1 + game.wilds[seat]:
+        return False
+    _begin(game, seat, room(game, seat) - 1)
+    option(game, NO_CARD, 0.0)
+    option(game, JOKER, -3.0)
+    flag(game, True)
+    feature(game, stuck / 4)
+    feature(game, live_among(game, seat, ends & ~game.fits) / game.packs / 4)
+    feature(game, count_bits(ends & game.known[left_of(game, seat)]))
+    flag(game, game.to_go[seat] <= POINTS_A_STEP)
+    return choose(game, seat, WAITING, True) != NO_CARD
+
+
+@inner
 def play(game: Playout, seat: int) -> None:
     if has(game.down, seat):
         if not (may_lay_off(game, seat) and _lays_off(game, seat)):
@@ -282,10 +307,11 @@ def play(game: Playout, seat: int) -> None:
             say(game, Step.DISCARD, choose(game, seat, SHEDDING, True), 0, 0)
         return
     weigh_contract(game, seat, game.count[seat])
-    if game.best_worth >= 0:
+    too_late = _too_late(game, seat, left_of(game, seat))
+    if game.best_worth >= 0 and (too_late or not _waits(game, seat)):
         say_pieces(game, seat, game.parts[seat])
         return
-    if _too_late(game, seat, left_of(game, seat)):
+    if too_late:
         say(game, Step.DISCARD, _costliest(game, seat), 0, 0)
         return
     _begin(game, seat, room(game, seat) - 1)

@@ -8,7 +8,6 @@ from rummylab.optimiser.mask import ACES, HOLDING
 from rummylab.playouts.knock import best_defence, deadwood, defend, knock, loose_cards, say_knock
 from rummylab.playouts.policy.net import (
     DISCARDING,
-    KINGS,
     TAKING,
     choose,
     danger,
@@ -22,6 +21,7 @@ from rummylab.playouts.policy.net import (
     stops,
     sum_up,
 )
+from rummylab.playouts.policy.rival import beside, chance_of, guess_hand, pairs_for
 from rummylab.playouts.policy.styles import in_style
 from rummylab.playouts.state import (
     FIFTH_KIND,
@@ -70,68 +70,58 @@ def _same_rank(cards: int) -> int:
     return ((cards | cards >> 13 | cards >> 26 | cards >> 39) & HOLDING) * ACES
 
 
-@inlined
-def _beside(cards: int) -> int:
-    return (cards & ~KINGS) << 1 | (cards & ~ACES) >> 1
-
-
-@inlined
-def _unwanted(cards: int, thrown: int) -> float:
-    """About how many of these cards the rival has shown no use for."""
-    return (count_bits(cards & _same_rank(thrown)) + count_bits(cards & _beside(thrown))) / 2
-
-
 @inner
 def _describe(game: Playout, seat: int, hand: int, unseen: int) -> float:
     """Features on a hand as it waits for a draw. Returns the deadwood that it is likely to keep."""
     loose = cards = loose_cards(game, hand)
     now = value_of(game, loose)
-    later = stuck = nearby = lonely = 0.0
+    later = stuck = nearby = lonely = laid_off = 0.0
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
         near, outs = count_bits(game.near[card] & unseen), _outs(game, card, loose) & unseen
-        stays = 1 / (1 + 0.3 * count_bits(outs) + 0.02 * near)
+        stays = 1 / (1 + 9 * chance_of(game, outs) + 0.02 * near)
         later, stuck, nearby = later + stays * game.values[card], stuck + stays, nearby + near
         lonely += 0 if outs else 2 / (2 + near)
+        laid_off += game.lengthens[card] * game.values[card]
 
     # Follow each draw that would meld.
     outs = melding_cards(game, hand) & unseen
-    useful = saved = knocks = gins = 0
+    useful, gins, saved, knocks = 0, 0, 0.0, 0.0
     while outs:
         out, outs = outs & -outs, outs & (outs - 1)
         left = loose_cards(game, hand | out)
         if count_bits(left) <= count_bits(loose):
             then = value_of(game, left) - _costliest(game, left)
-            useful, saved = useful | out, saved + now - then
-            knocks, gins = knocks + (then <= game.knock_limit), gins | out * (then == 0)
+            comes = game.comes[lowest_bit(out)]
+            useful, saved = useful | out, saved + (now - then) * comes
+            knocks += comes if then <= game.knock_limit else 0
+            gins |= 0 if then else out
     share, thrown = 8 / max(count_bits(unseen), 1), game.thrown[1 - seat]
     feature(game, now / 20)
     feature(game, count_bits(loose) / 4)
     feature(game, later / 20)
     feature(game, stuck / 3)
     feature(game, nearby / 15)
-    feature(game, count_bits(useful) * share / 2)
-    feature(game, saved * share / 20)
-    feature(game, knocks * share)
-    feature(game, count_bits(gins) * share * 2)
+    feature(game, 4 * chance_of(game, useful))
+    feature(game, 0.4 * saved)
+    feature(game, 8 * knocks)
+    feature(game, 16 * chance_of(game, gins))
     feature(game, min(now - _costliest(game, loose), 15) / 10)
     feature(game, 5 / (3 + now))
     feature(game, lonely)
-    feature(game, count_bits(useful & game.sought) * share)
-    feature(game, _unwanted(useful, thrown) * share)
-    feature(game, count_bits(gins & game.sought) * share * 2)
-    feature(game, _unwanted(gins, thrown) * share * 2)
+    feature(game, count_bits(useful) * share / 2)
+    feature(game, count_bits(useful & (_same_rank(thrown) | beside(thrown))) * share)
+    feature(game, count_bits(gins) * share * 2)
+    feature(game, count_bits(gins & (_same_rank(thrown) | beside(thrown))) * share * 2)
     feature(game, value_of(game, useful) * share / 12)
     feature(game, count_bits(melding_cards(game, hand & ~loose) & unseen) * share)
-    feature(game, value_of(game, loose & game.sought) / 10)  # these might be laid off
-    return later + 2 * stuck - saved * share / 8
+    feature(game, laid_off / 5)
+    return later + 2 * stuck - saved
 
 
 @inner
 def _begin(game: Playout, seat: int) -> None:
     rival = 1 - seat
-    known = game.known[rival]
-    game.sought = _same_rank(known) | _beside(known) | _beside(_beside(known))
     decision(game, seat)
     feature(game, game.knock_limit / 10)
     flag(game, game.doubled != 0)
@@ -141,12 +131,21 @@ def _begin(game: Playout, seat: int) -> None:
     feature(game, min(game.to_go[seat], 100) / 50)
     feature(game, min(game.to_go[rival], 100) / 50)
     feature(game, count_bits(game.known[seat]) / 3)
-    feature(game, count_bits(game.out_mask & ~game.held[seat] & ACES * 0b111) / 6)  # aces to threes
+    feature(game, 8 / (8 + game.loose_value))
     # A rival who has won small knocks early, and one who has won large waits for gin.
     won = game.hands_won[rival]
     usual = game.total[rival] / max(won, 1) / (1.5 if game.doubled_by_upcard[SPADE] else 1)
     feature(game, won / (won + 1))
     feature(game, won / (won + 1) * min(usual - 25, 25) / 10)
+
+
+@inlined
+def _describe_feeding(game: Playout, card: int) -> None:
+    pairs, late = min(pairs_for(game, card), 1), 8 / (8 + game.loose_value)
+    feature(game, 3 * game.lengthens[card])
+    feature(game, 3 * pairs)
+    feature(game, 6 * late * (game.lengthens[card] + pairs))
+    feature(game, 2 * late / game.values[card])
 
 
 @inner
@@ -156,15 +155,16 @@ def _describe_discard(game: Playout, seat: int, card: int) -> None:
     danger(game, seat, card)
     flag(game, has(game.known[seat], card))
     flag(game, _same_rank(bit) & thrown != 0)
-    feature(game, count_bits(_beside(bit) & thrown))
+    feature(game, count_bits(beside(bit) & thrown))
     feature(game, max(min(game.values[card] - game.lowest_thrown[1 - seat], 3), -3) / 3)
     flag(game, _same_rank(bit) & ~bit & ~could_hold == 0)  # it could be the fourth of a set
-    one_away = _beside(bit) & could_hold
-    two_away = _beside(one_away) & could_hold
-    three_away = _beside(two_away) & could_hold & ~one_away
+    one_away = beside(bit) & could_hold
+    two_away = beside(one_away) & could_hold
+    three_away = beside(two_away) & could_hold & ~one_away
     feature(game, count_bits(three_away) / 2)  # or lengthen a run
     feature(game, count_bits(three_away & known))
     feature(game, count_bits(one_away & known))
+    _describe_feeding(game, card)
 
 
 @inner
@@ -216,8 +216,10 @@ def summarise(game: Playout, seat: int) -> None:
 def wants(game: Playout, seat: int, card: int) -> bool:
     hand = game.held[seat]
     melds = has(melding_cards(game, hand), card)
-    if not melds and game.values[card] >= min(_costliest(game, loose_cards(game, hand)), 6):
+    lowers = game.values[card] < min(_costliest(game, loose_cards(game, hand)), 6)
+    if not (melds or lowers or (game.turn <= 2 and game.near[card] & hand)):
         return False
+    guess_hand(game, seat)
     if game.learning:
         summarise(game, 1 - seat)
     unseen = game.out_mask & ~hand
@@ -235,6 +237,11 @@ def wants(game: Playout, seat: int, card: int) -> bool:
     flag(game, melds)
     feature(game, game.values[card] / 10)
     danger(game, seat, thrown)
+    _describe_feeding(game, thrown)
+    flag(game, game.turn <= 1)
+    feature(game, game.lengthens[card] + pairs_for(game, card))
+    left = game.stock_size - game.dead_stock  # near the end, taking changes who draws last
+    feature(game, (2 * (left % 2) - 1) * 2 / (1 + left))
     return choose(game, seat, TAKING, True) != NO_CARD
 
 
@@ -283,6 +290,11 @@ def _knocks(game: Playout, seat: int, card: int, least: int, instead: int) -> bo
     feature(game, risk * early)
     feature(game, 2 * early * (more < 0.01))
     feature(game, 2 * early * (game.to_go[seat] + least < 20))
+    _describe_feeding(game, instead)
+    feature(
+        game, 8 * (count_bits(lay_offs) / max(count_bits(unseen), 1) - chance_of(game, lay_offs))
+    )
+    feature(game, (2 + least) / (4 + game.loose_value))
     if learns(game, seat):
         game.exit_points = _lead_by_knocking(game, seat, card)
     return stops(game, seat, SETTLES_IT if more < 0.01 else 0.0)
@@ -305,6 +317,7 @@ def play(game: Playout, seat: int) -> None:
         return
     if game.learning:
         summarise(game, 1 - seat)
+    guess_hand(game, seat)
     card = _best_discard(game, seat, hand, game.barred, True)
     if least <= game.knock_limit and _knocks(game, seat, plain, least, card):
         say_knock(game, seat, plain)

@@ -53,6 +53,7 @@ from rummylab.playouts.state import (
     value_of,
 )
 from rummylab.playouts.table import place_for
+from rummylab.playouts.turns import left_of
 
 MOST_VISITS, DEEPEST = 60, 20
 #: What going out adds to the worth of some plays.
@@ -276,6 +277,16 @@ def _outs(game: Playout, seat: int, loose: int) -> float:
 
 
 @inner
+def _left_lying(game: Playout, seat: int, size: int) -> float:
+    """About the points that the next player could meld from the oldest so many discards."""
+    cards = game.known[left_of(game, seat)]
+    for slot in range(size):
+        cards |= 1 << game.pile[slot]
+    cards &= ~game.wild_mask
+    return _outs(game, seat, cards) + value_of(game, cards & game.fits)
+
+
+@inner
 def _begin(game: Playout, seat: int) -> None:
     """Begin a decision, once the plays have been planned."""
     describe_table(game, seat)
@@ -292,15 +303,18 @@ def _begin(game: Playout, seat: int) -> None:
 @inner
 def _holds_back(game: Playout, seat: int) -> bool:
     """Cards kept in hand stay free to change and take no lay-offs, but may be caught there."""
+    fewest, nearest = 99, 1000
     for other in range(game.seats):
-        if other != seat and has(game.playing, other) and game.count[other] <= 1:
-            return False
-    if in_style(game, game.hasty | game.stubborn, seat):
-        return has(game.stubborn, seat) and game.turn < LONG_HAND * game.seats // 2
-    at_risk = value_held(game, seat) - game.loose_value
+        if other != seat and has(game.playing, other):
+            fewest, nearest = min(fewest, game.count[other]), min(nearest, game.to_go[other])
+    if not fewest or in_style(game, game.hasty | game.stubborn, seat):
+        return fewest > 1 and has(game.stubborn, seat) and game.turn < LONG_HAND * game.seats // 2
+    at_risk, natural = value_held(game, seat) - game.loose_value, game.held[seat] & ~game.wild_mask
+    # A card that is only laid off might rather make a meld of its own.
+    forgone = _outs(game, seat, natural & ~game.in_melds) - _outs(game, seat, game.loose)
     _begin(game, seat)
     option(game, NO_CARD, 0.0)
-    option(game, JOKER, -2.0)
+    option(game, JOKER, -2.0 if fewest > 1 else -6.0)
     flag(game, True)
     feature(game, at_risk / 30)
     feature(game, game.best_size)
@@ -308,6 +322,14 @@ def _holds_back(game: Playout, seat: int) -> bool:
     flag(game, game.first_played[seat] == game.turn)
     feature(game, game.piece_gaps[game.best[0]] if game.best_size else game.wilds[seat])
     flag(game, game.best_size > 0 and game.piece_suit[game.best[0]] != A_SET)
+    feature(game, forgone / 10)
+    feature(game, _outs(game, seat, game.loose) / 15)
+    feature(game, at_risk / 30 * 2 / (1 + fewest))
+    # Whether being caught would lose the match, with the cards in hand and with them played.
+    for caught in game.loose_value, game.loose_value + at_risk:
+        feature(game, max(min((caught - nearest) / 15, 1), -1))
+        feature(game, max(min((2 * caught - nearest) / 20, 1), -1))
+    flag(game, game.going_rummy_doubles != 0 and count_bits(game.down & ~(1 << seat)) == 0)
     return choose(game, seat, DARING, True) != NO_CARD
 
 
@@ -341,6 +363,12 @@ def _discard(game: Playout, seat: int) -> int:
         option(game, card, game.values[card] / 10 - harm / 2 - 5 * has(game.wild_mask, card))
         feature(game, harm / 10)
         describe_card(game, seat, card, game.loose)
+        # It lies in the fan, where this seat too may come back for it.
+        feature(game, count_bits(game.near[card] & game.pile_mask) / 2)
+        flag(game, has(melding_cards(game, game.pile_mask), card))
+        flag(game, has(melding_cards(game, game.loose & ~(1 << card)), card))
+        flag(game, has(melding_cards(game, game.pile_mask | game.loose & ~(1 << card)), card))
+        flag(game, has(game.known[seat], card))
     return choose(game, seat, DISCARDING, True)
 
 
@@ -395,6 +423,12 @@ def _offer_depth(game: Playout, seat: int, depth: int, count: int, value: int, o
     flag(game, game.loose_count <= 1)
     flag(game, depth == 1)
     flag(game, fits)
+    if game.deep_draw:
+        feature(game, depth / 5)
+        feature(game, game.loose_value / 40)
+        feature(game, 2 / (1 + game.loose_count))
+        feature(game, _outs(game, seat, game.loose) / 15)
+        feature(game, _left_lying(game, seat, game.pile_size - depth) / 30)
 
 
 @inner
@@ -406,6 +440,7 @@ def depth_to_take(game: Playout, seat: int) -> int:
     count, value, outs = game.loose_count, game.loose_value, _outs(game, seat, game.loose)
     _begin(game, seat)
     feature(game, outs / 15)
+    feature(game, _left_lying(game, seat, game.pile_size) / 30 if game.deep_draw else 0.0)
     option(game, NO_CARD, 0.0)
     deepest, game.nearly_out = min(game.pile_size, DEEPEST if game.deep_draw else 1), 0
     for depth in range(1, deepest + 1):

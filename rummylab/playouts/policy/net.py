@@ -31,8 +31,9 @@ from rummylab.playouts.state import (
 )
 from rummylab.playouts.turns import left_of
 
-#: The heads: a net for each kind of decision. DARING is knocking, dropping or holding cards back.
-DISCARDING, TAKING, BUYING, DARING, SHEDDING, GIVING = range(HEADS)
+#: The heads: a net for each kind of decision. DARING is knocking, dropping or holding cards back,
+#: and WAITING is holding back a contract.
+DISCARDING, TAKING, BUYING, DARING, SHEDDING, GIVING, WAITING = range(HEADS)
 #: After so many turns each, choices grow random, or the same cards could go round for ever.
 LONG_HAND = 25
 INPUTS = FEATURES + STAKES
