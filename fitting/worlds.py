@@ -13,6 +13,7 @@ import numpy as np
 from positions import FORGOTTEN, cuts, remembered
 from tables import TABLES, random_table, save
 
+from rummylab.engine.standings import Standings
 from rummylab.playouts import tells
 from rummylab.playouts.runner import Runner, match_model
 from rummylab.playouts.state import BURIED, WINNER
@@ -107,7 +108,10 @@ class Position:
 def positions(family, rng):
     while True:
         style = rng.choice(STYLES.get(family, USUAL_STYLES))
-        for cut in cuts(*random_table(family, rng), style, rng.random() < 0.15, rng):
+        rules, before = random_table(family, rng)
+        if rng.random() < 0.4:  # most positions are typed in with no score
+            before = Standings.start(len(before.totals))._replace(steps=before.steps)
+        for cut in cuts(rules, before, style, rng.random() < 0.15, rng):
             view = (
                 remembered(cut.view, rng.choice([*FORGOTTEN, "some", "none", *["history"] * 4]))
                 or cut.view

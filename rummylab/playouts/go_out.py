@@ -10,6 +10,7 @@ from rummylab.playouts.state import (
     Ask,
     Ending,
     Playout,
+    Step,
     give_card,
     has,
     lose_sight,
@@ -24,7 +25,9 @@ from rummylab.playouts.table import (
     is_meld,
     look_over_table,
     meld_value,
+    open_meld,
     place_for,
+    put_in_meld,
     try_lay_off,
     try_swap,
 )
@@ -202,3 +205,18 @@ def give(game: Playout, seat: int, card: int) -> None:
     give_card(game, game.mover, card)
     if game.asked == game.asking:
         next_turn(game, True)
+
+
+@inner
+def put_down(game: Playout, seat: int, step: int, card: int, a: int, b: int) -> None:
+    """Make one of the steps from OPEN to SWAP, which put cards on the table."""
+    if step == Step.PUT:
+        put_in_meld(game, card)
+    elif step == Step.OPEN:
+        open_meld(game, seat, a, b)
+    elif step == Step.MELD:
+        lay_melds(game, seat)
+    elif step == Step.SWAP:
+        swap(game, seat, card, a)
+    else:
+        lay_off(game, seat, card, a, b)

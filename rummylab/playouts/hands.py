@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 
 from rummylab.machine_code import Array, Numbers, compiled, inlined, inner
-from rummylab.playouts import go_out, knock, luck, show, table, turns
+from rummylab.playouts import go_out, knock, luck, show, turns
 from rummylab.playouts.policy.deciding import decide
 from rummylab.playouts.show import ExactSearch
 from rummylab.playouts.state import (
@@ -41,13 +41,7 @@ Results: TypeAlias = Annotated[Any, Array(np.int32, 3)]
 
 @inner
 def _do_rarer(game: Playout, seat: int, step: int, card: int, a: int, b: int) -> None:
-    if step == Step.LAY:
-        go_out.lay_off(game, seat, card, a, b)
-    elif step == Step.MELD:
-        go_out.lay_melds(game, seat)
-    elif step == Step.SWAP:
-        go_out.swap(game, seat, card, a)
-    elif step == Step.CALL:
+    if step == Step.CALL:
         go_out.call(game, seat)
     elif step == Step.GIVE:
         go_out.give(game, seat, card)
@@ -84,10 +78,8 @@ def _do(game: Playout, decision: int, seat: int, step: int, card: int, a: int, b
     elif step == Step.DISCARD:
         turns.throw(game, seat, card)
         turns.next_turn(game, True)
-    elif step == Step.PUT:
-        table.put_in_meld(game, card)
-    elif step == Step.OPEN:
-        table.open_meld(game, seat, a, b)
+    elif Step.OPEN <= step <= Step.SWAP:
+        go_out.put_down(game, seat, step, card, a, b)
     else:
         _do_rarer(game, seat, step, card, a, b)
 

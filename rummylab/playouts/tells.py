@@ -67,7 +67,12 @@ def _of_cards(game: Any, view: Knowledge, seat: int, throws: list[Card], turns: 
     natural = [*links.reshape(-1, 53), played * above_usual, played * above_lowest, down * values]
     natural += [fits * down, fits * played, played * values, played * abs(_RANK - 6) / 6]
     natural += [vague * values, *(blocked * played), *(blocked * vague)]
-    of_wilds = down, played * (not down), vague, not view.playing[seat], turns > 0
+    # Wild cards are not thrown, so the unseen cards grow rich in them as the discards mount.
+    gone = (
+        played * (not down) * min(len(view.discards) / len(view.rules.pack(len(view.players))), 0.5)
+    )
+    of_wilds = down, played * (not down), vague, not view.playing[seat], turns > 0, 4 * gone
+    of_wilds += (played * (not down) * _crowd(view),)
     return [*(natural * (1 - wild)), *np.outer(of_wilds, wild)]
 
 
@@ -80,10 +85,10 @@ def _of_hand(game: Any, view: Knowledge, seat: int, turns: float) -> list[Any]:
         (10 - game["lowest_thrown"][seat]) / 5,
         min(game["patience"][seat], 9) / 3,
     )
-    waiting = [*stages, turns * (len(view.players) > 2), extra, game["early_size"] > 0]
     # Where a larger win would add little, a player does not wait with a good hand.
-    gains = min(game["stakes"][seat, LARGE_WIN] - game["stakes"][seat, SMALL_WIN], 2)
-    waiting += [turns > 0, gains * min(turns, 7) / 3]
+    gains = min(game["stakes"][seat, LARGE_WIN] - game["stakes"][seat, SMALL_WIN], 2) - 1
+    waiting = [*stages, *(stages[:3] * _crowd(view)), *(stages[:3] * gains / 2), turns > 0]
+    waiting += [min(turns, 7) * (len(view.players) > 2), extra, game["early_size"] > 0]
     seen = [
         *np.multiply([*waiting, *throwing_low], not down),
         down,
@@ -101,8 +106,14 @@ def _of_hand(game: Any, view: Knowledge, seat: int, turns: float) -> list[Any]:
     melded = own @ (np.maximum(alike, beside + near * (beside > 0)) > 1) / max(own.sum(), 1)
     buried = _buried_each(view)
     vague = [forgotten, forgotten > 0, min(buried, 3), buried, *(untold * stages)]
+    vague += [buried * pick_ups / 2, buried * (len(view.players) > 2), untold * melded * stages[1]]
     vague += [share * melded**power for share in (forgotten > 0, untold) for power in (1, 2)]
     return [*seen, *np.multiply([*seen, *np.multiply(vague, not down)], old > 0)]
+
+
+def _crowd(view: Knowledge) -> float:
+    """0 with two players still in, and up to 1.5 with more."""
+    return min(sum(view.playing) - 2, 3) / 2
 
 
 def _buried_each(view: Knowledge) -> float:
@@ -163,7 +174,9 @@ def shrinkage_features(game: Any, in_worlds: Any) -> Any:
     known = np.array([_among(mask & ~game["wild_mask"]) for mask in game["known"][:seats]])
     by_pick_ups = np.minimum(known @ _LINKS, 1)
     by_card = [*np.repeat(by_seat[..., None], 53, axis=2), *by_pick_ups]
-    return np.dstack([*by_card, in_worlds - dealt_evenly(game)]) * (game["early_size"] == 0)
+    above = (in_worlds - dealt_evenly(game)).clip(0)
+    by_card += [above, above**2, np.broadcast_to(_among(game["wild_mask"]), above.shape)]
+    return np.dstack(by_card) * (game["early_size"] == 0)
 
 
 def holdings(game: Any, in_worlds: Any, family: str) -> Any:

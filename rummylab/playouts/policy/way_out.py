@@ -125,18 +125,8 @@ def _make(game: Playout, seat: int, first: int) -> None:
             game.plan[row, 2],
             game.plan[row, 3],
         )
-        if game.ending:
-            return
-        if step == Step.OPEN:
-            table.open_meld(game, seat, a, b)
-        elif step == Step.PUT:
-            table.put_in_meld(game, card)
-        elif step == Step.MELD:
-            go_out.lay_melds(game, seat)
-        elif step == Step.SWAP:
-            go_out.swap(game, seat, card, a)
-        else:
-            go_out.lay_off(game, seat, card, a, b)
+        if not game.ending:
+            go_out.put_down(game, seat, step, card, a, b)
 
 
 @inner
