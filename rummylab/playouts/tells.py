@@ -68,11 +68,8 @@ def _of_cards(game: Any, view: Knowledge, seat: int, throws: list[Card], turns: 
     natural += [fits * down, fits * played, played * values, played * abs(_RANK - 6) / 6]
     natural += [vague * values, *(blocked * played), *(blocked * vague)]
     # Wild cards are not thrown, so the unseen cards grow rich in them as the discards mount.
-    gone = (
-        played * (not down) * min(len(view.discards) / len(view.rules.pack(len(view.players))), 0.5)
-    )
-    of_wilds = down, played * (not down), vague, not view.playing[seat], turns > 0, 4 * gone
-    of_wilds += (played * (not down) * _crowd(view),)
+    gathering = np.array([1, min(len(view.discards) / view.packs / 13, 2), _crowd(view)]) * played
+    of_wilds = down, *(gathering * (not down)), vague, not view.playing[seat], turns > 0
     return [*(natural * (1 - wild)), *np.outer(of_wilds, wild)]
 
 

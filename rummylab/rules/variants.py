@@ -114,7 +114,7 @@ _CORRECTED = {"500": {"pass_target": True}, "kalooki": {"ace_at_both_ends": True
 _OTHER_NAMES = {
     "10 step": "ten-step", "florida": "ten-step", "gatwick": "liverpool", "five hundred": "500",
     "kaluki": "kalooki", "kalooki 40": "kalooki", "points": "indian", "13 cards": "indian",
-    "pool": "pool-101",
+    "13 card points": "indian", "pool": "pool-101",
 }
 # fmt: on
 

@@ -49,3 +49,9 @@ def test_the_hint_and_the_review_of_a_saved_table_assume_the_same_bot(tmp_path):
 def test_a_person_called_simple_is_taken_for_the_expert():
     table = rl.play("gin", players=["You", "simple"], bots=[], seed=1)
     assert rl.bots.advise(table.game.view()).reason.endswith("This assumes expert opposition.")
+
+
+def test_an_analysis_names_any_opponent_but_the_expert():
+    view = rl.Game("gin", seed=1).view()
+    assert "This assumes hasty opposition." in repr(rl.analyse(view, 4, against="hasty"))
+    assert "assumes" not in repr(rl.analyse(view, 4))

@@ -10,7 +10,7 @@ import numpy as np
 
 from rummylab.analysis.coach import Why, explain
 from rummylab.analysis.moves.candidates import alike, sensible_moves
-from rummylab.analysis.moves.standard import assumed
+from rummylab.analysis.moves.standard import assumed, assumption
 from rummylab.analysis.moves.typed import typed_position
 from rummylab.analysis.moves.weighing import (
     Weighed,
@@ -23,7 +23,7 @@ from rummylab.analysis.moves.weighing import (
 from rummylab.analysis.play_out import Playouts, view_of, with_dice_of
 from rummylab.bots import Bot, expert
 from rummylab.bots.habits import check_asked
-from rummylab.bots.lineup import Against, bot_of
+from rummylab.bots.lineup import Against, bot_of, played_by
 from rummylab.cards import CARDS
 from rummylab.display import Drawn
 from rummylab.engine.moves import PASS, Move
@@ -108,6 +108,8 @@ class Analysis(Drawn):
         """What the figures mean, and what a typed position may not have meant."""
         view, scoring = self.view, self.view.rules.scoring
         note = f"{value_words(view)} {CLOSER_LOOK}"
+        if rivals := played_by(bot for bot in self._hands.bots if bot is not expert):
+            note += f" {assumption(rivals)}"
         typed = view.has_drawn[view.seat] and view.start.position.turns is None and not view.history
         if typed and any(each.move.action == "drop" for each in self.figures):
             first, middle = scoring.first_drop, scoring.middle_drop

@@ -132,7 +132,8 @@ class Look:
 
     def why(self, move: Move | str | None = None) -> Why:
         """As `Analysis.why`."""
-        figures = self.figures() if move in (None, self.best.move) else self.rough
+        advised = move is None or judge(self.view, move) == self.best.move
+        figures = self.figures() if advised else self.rough
         return explain(self.view, move, figures, lambda rival: self.pairs([rival])[0], self.bots)
 
 
