@@ -81,7 +81,7 @@ def random_styles(family, seats, rng):
     choices += [(0.05, {"random": one_side, "slip_chance": 0.15})]
     if family == "knock":
         # Against itself alone it learns to wait for gin, and loses to a player who knocks at once.
-        choices += [(0.85, {"simple": one_side}), (0.05, {"hasty": one_side})]
+        choices += [(0.45, {"simple": one_side}), (0.05, {"hasty": one_side})]
         choices += [(0.03, {"stubborn": one_side}), (0.05, for_a_while | {"stubborn": 3})]
     weights, styles = zip(*choices, strict=True)
     return styles[rng.choice(len(styles), p=np.divide(weights, sum(weights)))]

@@ -415,10 +415,10 @@ def _waits(c: Choice) -> Iterator[Fact]:
         e for e, n in outlook(kept.cards, c.before.draws(), rules).scores_after.items() if not n
     ]
     live, dead = c.reading.copies(gins), c.reading.gone(gins)
-    words = f"Without {c.name}, you have {outs(c, live, aim=' for gin')}." if live else ""
+    words = f"If {c.name} goes, you have {outs(c, live, aim=' for gin')}." if live else ""
     yield Fact("outs for gin", words, len(live), live, min(len(live), 4 + len(live) / 3))
     if len(live) <= 2 and c.rival == "knock":
-        words = f"Waiting without {c.name} leaves {outs(c, live, dead, 'only ', ' for gin')}."
+        words = f"If you wait instead, you have {outs(c, live, dead, 'only ', ' for gin')}."
         yield Fact("far from gin", words, len(live), dead, 1.5 - len(live) / 4)
     if deadwood <= 5 and c.rival == "knock":
         words = f"With only {deadwood} deadwood, you may undercut {c.next_player}'s knock."
