@@ -16,9 +16,9 @@ from rummylab.playouts.state import Task
 #: pick-ups and two throws each, or else the discards. With none there is still the top discard and
 #: the stock's size.
 MEMORIES = ("history", "all", "some", "discards", "none")
-#: The share of a seat's decisions that are kept. It is a third of that at a large table where
-#: nobody drops, or those long hands would outweigh the rest.
-KEPT = 0.25
+#: The share of a seat's decisions that are kept: few, since those of one hand share its luck. It is
+#: a third of that at a large table where nobody drops, or those long hands would outweigh the rest.
+KEPT = 0.1
 #: Parts of a position's line, and those that each kind of memory leaves out.
 TURNS, THREW, PICKED_UP = r", turns \d+", r", threw [^,;]*", r", picked up [^,;]*"
 OLD_THROWS, PILE = r"(?<=, threw )[^,;]* (?=\w+ \w+[,;])", "the covered discards"

@@ -31,6 +31,8 @@ USUAL_STYLES = ["expert"] * 3 + ["casual"]
 MOST_THROWS, THROWS = 10, ("throwing", "lowest_thrown", "patience")
 #: A draw adds half as much to a hand that has had so many.
 HALF_LIFE = 4
+#: By rules and seats, the first starting point, from which the others are kept as differences.
+STARTS = {}
 
 
 class Weights:
@@ -70,6 +72,11 @@ class Position:
         self.held = np.array([np.bincount(cards, minlength=53) > 0 for cards in cut.hands])
         self.buried = np.bincount(list(cut.forgotten(view).elements()), minlength=53)
         self.fares = self._fares(cut.truth.play(0, TRUE_PLAYOUTS))
+        # Most of a starting point is its rules and nets, which would fill the memory many times.
+        own = self.runner.start
+        self.runner.start = shared = STARTS.setdefault((view.start.rules, self.seats), own)
+        self.changed = np.flatnonzero(own != shared)
+        self.changes = own[self.changed]
 
     def _fares(self, results):
         """By seat, its lead and its wins together."""
@@ -79,6 +86,7 @@ class Position:
 
     def load(self, likelihood, growth, buried):
         game = self.runner.load()
+        game.base.view(np.int64)[self.changed] = self.changes
         tells.weigh(game, self.of_cards, self.of_hands, likelihood, growth)
         tells.weigh_buried(game, self.of_buried, buried[0])
         return game
@@ -145,7 +153,7 @@ def match_cards(weights, styles, features, true, imagined, share):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("family", choices=TABLES)
-    parser.add_argument("positions", type=int, nargs="?", default=10_000)
+    parser.add_argument("positions", type=int, nargs="?", default=30_000)
     asked = parser.parse_args()
     save(asked.family, throws=usual_throws(asked.family, np.random.default_rng(0)))
     kept = list(islice(positions(asked.family, np.random.default_rng(1)), asked.positions))
@@ -164,7 +172,7 @@ def main():
         np.array([getattr(each, name) for each in kept])[vague] for name in ("of_buried", "buried")
     )
     likelihood, buried = (Weights(np.zeros(x.shape[2]), 2, 20, 1) for x in (of_cards, of_buried))
-    growth = Weights(1.0 * (np.arange(of_hands.shape[1]) < 4), 0.01, 0.1, 4)  # a draw for each turn
+    growth = Weights(1.0 * (np.arange(of_hands.shape[1]) < 4), 0.1, 0.6, 4)  # a draw for each turn
 
     def weights():
         return likelihood.rows, growth.rows, buried.rows

@@ -117,7 +117,9 @@ class Start(NamedTuple):
         else:
             likely = max(draws / draws_a_turn(rules), tabled, draws + takes)
         rounds = max(throws, default=0) - 1
-        return max(round(likely), sum(throws), rounds * sum(self.before.playing) + 1)
+        # An open pile after the offer of the upcard means that somebody took it.
+        least = int(rules.draw.offer_upcard and not rules.deal.extra_card)
+        return max(round(likely), sum(throws), rounds * sum(self.before.playing) + 1, least)
 
     def seen_from(self, seat: int, buried: range) -> Start:
         """This start, which shows every card, with those that the seat has not seen left out."""

@@ -67,6 +67,7 @@ def _of_cards(game: Any, view: Knowledge, seat: int, throws: list[Card], turns: 
     natural = [*links.reshape(-1, 53), played * above_usual, played * above_lowest, down * values]
     natural += [fits * down, fits * played, played * values, played * abs(_RANK - 6) / 6]
     natural += [vague * values, *(blocked * played), *(blocked * vague)]
+    natural += [share * _melding(game, view.seat) for share in (played, vague)]
     # Wild cards are not thrown, so the unseen cards grow rich in them as the discards mount.
     gathering = np.array([1, min(len(view.discards) / view.packs / 13, 2), _crowd(view)]) * played
     of_wilds = down, *(gathering * (not down)), vague, not view.playing[seat], turns > 0
@@ -99,13 +100,18 @@ def _of_hand(game: Any, view: Knowledge, seat: int, turns: float) -> list[Any]:
     untold = 0 if any(position.picked_up) else gaps / 2
     # A player whose own hand is good has had more turns, or has had cause not to knock.
     own = _among(game["held"][view.seat])
-    _, alike, beside, near = _LINKS @ own
-    melded = own @ (np.maximum(alike, beside + near * (beside > 0)) > 1) / max(own.sum(), 1)
+    melded = own @ _melding(game, view.seat) / max(own.sum(), 1)
     buried = _buried_each(view)
     vague = [forgotten, forgotten > 0, min(buried, 3), buried, *(untold * stages)]
     vague += [buried * pick_ups / 2, buried * (len(view.players) > 2), untold * melded * stages[1]]
     vague += [share * melded**power for share in (forgotten > 0, untold) for power in (1, 2)]
     return [*seen, *np.multiply([*seen, *np.multiply(vague, not down)], old > 0)]
+
+
+def _melding(game: Any, seat: int) -> Any:
+    """By card, whether it is in a meld with two that the seat holds, roughly."""
+    _, alike, beside, near = _LINKS @ _among(game["held"][seat])
+    return np.maximum(alike, beside + near * (beside > 0)) > 1
 
 
 def _crowd(view: Knowledge) -> float:
@@ -119,8 +125,8 @@ def _buried_each(view: Knowledge) -> float:
 
 def buried_features(game: Any) -> Any:
     """By card, what bears on its having been thrown, left lying and forgotten."""
-    wild = _among(game["wild_mask"])
-    return np.transpose([(1 - wild) * game["values"][:53] / 10, _among(game["fits"]), wild])
+    wild, wanted = _among(game["wild_mask"]), _melding(game, game["viewer"])
+    return np.transpose([(1 - wild) * game["values"][:53] / 10, _among(game["fits"]), wild, wanted])
 
 
 def _needs(game: Any, seat: int, down: bool) -> tuple[bool, bool]:

@@ -8,7 +8,7 @@ down by now is rejected. `tells.py` says how often it draws, and how likely it i
 
 from __future__ import annotations
 
-from rummylab.machine_code import Numbers, inlined, inner, lowest_bit
+from rummylab.machine_code import Numbers, count_bits, inlined, inner, lowest_bit
 from rummylab.playouts.knock import deadwood
 from rummylab.playouts.policy.cards import related
 from rummylab.playouts.policy.deciding import decide, wants
@@ -99,9 +99,10 @@ def _discard_to_bag(game: Playout, search: ExactSearch, seat: int, drawn: int, k
 @inner
 def _explain_pick_ups(game: Playout, search: ExactSearch, seat: int) -> None:
     """Bring in cards that go with each pick-up, until the seat would have wanted it."""
-    cards = game.known[seat] & ~game.wild_mask
+    cards, company = game.known[seat] & ~game.wild_mask, 0
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
+        company |= game.near[card]
         for _ in range(MOST_EXPLAINING_CARDS):
             take_card(game, seat, card)
             game.barred = 0
@@ -116,9 +117,14 @@ def _explain_pick_ups(game: Playout, search: ExactSearch, seat: int) -> None:
                         slot = each
             if slot < 0:
                 break
-            drawn = _out_of_bag(game, slot)
+            drawn, idle = _out_of_bag(game, slot), _hidden_cards(game, seat) & ~company
             give_card(game, seat, drawn)
-            _discard_to_bag(game, search, seat, drawn, True)
+            if game.way == Way.KNOCK and idle:  # to lose its worst card would cut its deadwood too
+                for _ in range(random_below(game, count_bits(idle))):
+                    idle &= idle - 1
+                _throw_back(game, seat, lowest_bit(idle))
+            else:
+                _discard_to_bag(game, search, seat, drawn, True)
 
 
 @inner

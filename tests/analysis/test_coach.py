@@ -186,7 +186,19 @@ def check(view, move, fact):
         assert numbers == [(wilds - gone - Counter(hand)).total()]
     elif name == "opens lay-offs":
         tables = [[meld.group for meld in each.melds] for each in (view, after(view, move)[0])]
-        assert [len(rl.optimise(fact.cards, rules, table=t).leftover) for t in tables] == [1, 0]
+
+        def opened(c):
+            return [len(rl.optimise([c], rules, table=t).leftover) for t in tables] == [1, 0]
+
+        if "picked up" in fact.words:
+            assert opened(*cards) and any(cards <= seen_held(view, seat) for seat in seats)
+        else:
+            unseen = (c for c in +left if not (rules.draw.deep_draw and c in view.discards))
+            assert cards == {c: left[c] for c in unseen if not rules.wild[c] and opened(c)}
+            assert numbers == [cards.total()]
+    elif name == "cards stuck":
+        put = after(view, move)[0]
+        assert numbers == [len(put.hand) - melded(put, put.hand)]
     elif name == "over the limit":
         assert numbers == [rl.optimise(then, rules).score, view.knock_limit]
     elif name.startswith("wild card") and move.action != "swap":
@@ -282,7 +294,7 @@ def test_either_needs_a_point_for_each_move():
     told = str(reason(game, "lay 3d on 3", "discard Ac", 0.5))
     assert told.startswith("Lay off 3♦ on 3♣ 3♥ 3♠.") and "is only a little worse" in told
     told = str(reason(playing("500", "Qs Ks As 4d 4h 6s 9s Tc"), "discard Tc", "meld Qs Ks As", 0))
-    assert re.match("Either is fine.*lay off J♠ on Q♠ K♠ A♠. But melding", told)
+    assert re.match("Either is fine.*1 unseen card fit the table: J♠. But melding", told)
 
 
 @pytest.mark.parametrize(
@@ -369,9 +381,9 @@ DOWN = {"theirs": 5, "step": 2, "melds": ["9d 9s 9h / 4c 5c 6c 7c", "3d 3h 3s / 
          "for a double score, with 4 cards still to meld"),
         (playing("basic", "Kc Kd Kh Qc Qd Qh 2s 4d 6c 7h 9s", totals=[0, 70]), "meld Kc Kd Kh",
          "needs only 30 more and you need 100, so wait to go out all in one turn"),
-        (playing("500", "5d 6d 7d 2c Jh 9s"), "meld 5d 6d 7d", "lay off 4♦ on 5♦ 6♦ 7♦"),
+        (playing("500", "5d 6d 7d 2c Jh 9s"), "meld 5d 6d 7d", "cards fit the table: 4♦ and 8♦"),
         (playing("500", "5d 6d 7d 2c Jh 9s", totals=[100, 488]), "meld 5d 6d 7d",
-         "only 12 more and you need 400, so open no lay-offs. Melding would let"),
+         "only 12 more and you need 400, so open no lay-offs. Melding would make"),
         (playing("500", "3h Jh Qh 2c 9s", melds=["", "Qc Qd Qs"]), "lay Qh on 1",
          "If you keep Q♥, a later 10♥ lets you meld 10♥ J♥ Q♥"),
         (playing("twelve-step", "X Kd 9s", **DOWN), "lay X on 1", "lets you lay both off on"),

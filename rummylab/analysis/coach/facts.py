@@ -15,7 +15,7 @@ from rummylab.engine.ending_a_turn import after_taking
 from rummylab.engine.options import endings
 from rummylab.errors import counted
 from rummylab.melds.laying import lay_offs
-from rummylab.optimiser import MAX_CARDS, as_grouped, in_order, outlook
+from rummylab.optimiser import MAX_CARDS, as_grouped, in_order, outlook, scores_by_discard
 
 Mark = Literal["live", "dead", "danger"]
 # fmt: off
@@ -41,18 +41,18 @@ BY_CAUSE: dict[str, dict[str, float]] = {
     },
     "ending": {
         "ends the hand": 300, "can end the hand": 15, "undercut": -8, "safe knock": 6,
-        "may undercut": 3, "holding back": -8, "rummy": 9,
+        "may undercut": 3, "holding back": -8, "outs for going out": -8, "rummy": 9,
         "buys left": 2, "last buy": -5, "pure run and jokers": -5, "far from a show": 9,
     },
     "score": {
         "points to win": 12, "points to lose": -9, "out of the pool": -30, "stays in the pool": 9,
         "ahead in the pool": 9, "last drop": -9, "back in": 9, "wins the match": 5,
     },
-    "sequel": {"more to play": 2},
+    "sequel": {"more to play": 2, "cards stuck": -2},
 }
 MARKED: dict[Mark, tuple[str, ...]] = {
     "live": ("live outs", "new outs", "few outs", "outs in the stock", "outs for gin",
-             "outs for a pure run", "no pure run", "card waited for"),
+             "outs for a pure run", "no pure run", "card waited for", "outs for going out"),
     "dead": ("dead outs", "dead outs taken", "far from gin"),
     "danger": ("picked up", "fits the table", "fits the discards", "opens lay-offs", "lay-offs"),
 }
@@ -278,7 +278,9 @@ def _carries(c: Choice) -> Iterator[Fact]:
     elif (count := len(c.cards)) > 1:
         loose = list((Counter(c.cards) & Counter(c.after.loose)).elements())
         brings = f"{len(loose)} that you cannot meld, which count {c.rules.value(loose)}"
-        words = f"{hurry}Taking {count} cards brings {brings}." if loose[1:] else ""
+        # The deepest card must be played, so a count that leaves it loose would be wrong.
+        words = f"{hurry}Taking {count} cards brings {brings}." * (c.card not in loose)
+        words = words if loose[1:] else ""
         yield Fact("cards added", words, len(loose), loose, len(loose) * (3 if hurry else 1))
     elif c.card in c.after.laid.leftover and values[c.card] <= 5:
         spare = (e for e in c.after.laid.leftover if not c.after.mates(e)[1:])
@@ -323,7 +325,7 @@ def _puts_down(c: Choice) -> Iterator[Fact]:
 
 
 def _holds_back(c: Choice) -> Iterator[Fact]:
-    """What the cards could do in the hand, and what they let others do on the table."""
+    """What the cards could do in the hand."""
     if c.figures.ends_now or not Counter(c.thrown) <= Counter(c.after.cards):
         return
     view, rules, reading, table = c.view, c.rules, c.reading, c.after.view.melds
@@ -334,20 +336,38 @@ def _holds_back(c: Choice) -> Iterator[Fact]:
         laid = [lay.card for lay in then.laid.lay_offs if view.melds[lay.meld - 1] == meld]
         kept = [e for e in c.cards if e != draw and e in (laid or meld or ())]
         if meld and kept and len(then.loose) < len(plays.of((*plays.cards, draw)).loose):
-            spent = [f" out of {labels(g.cards)}" for g in c.move.groups if kept[0] in g.cards]
+            groups = [group.cards for group in c.move.groups if kept[0] in group.cards]
+            if any(cards[3:] for cards in groups):
+                continue  # a long meld could go down without it
+            spent = [f" out of {labels(cards)}" for cards in groups]
             play = f"lay both off on {spelt(meld)}" if laid else f"meld {spelt(meld)}"
             words = f"If you keep {kept[0].subject}{''.join(spent[:1])}, a later {draw.label}"
             yield Fact("card waited for", f"{words} lets you {play}.", 1, [draw])
             break
-    theirs = [*(e for s in reading.others for e in reading.known[s]), *reading.copies(CARDS)]
-    new = [e for e in theirs if not rules.wild[e] and not any(lay_offs(e, view.melds, rules))]
+
+
+def _opens(c: Choice) -> Iterator[Fact]:
+    """What cards on the table let the others do, and what they leave in the hand."""
+    view, rules, reading, table = c.view, c.rules, c.reading, c.after.view.melds
     # A wild card could be laid off elsewhere, so what its place opens is no reason to hold it.
-    if not (c.action == "lay" != c.rival and c.wilds):
-        for card, number, _ in [lay for each in new for lay in lay_offs(each, table, rules)][:1]:
-            who, onto = "others" if reading.others[1:] else c.next_player, spelt(table[number - 1])
-            who += ", once down," * (rules.melds_first and sum(view.down) == view.down[view.seat])
-            words = f"{_DOING[c.action]} would let {who} lay off {card.label} on {onto}."
-            yield Fact("opens lay-offs", words, 1, [card])
+    if c.figures.ends_now or (c.action == "lay" != c.rival and c.wilds):
+        return
+    shut = (e for e in CARDS if not rules.wild[e] and not any(lay_offs(e, view.melds, rules)))
+    opened = {card: lay.meld for card in shut for lay in lay_offs(card, table, rules)}
+    doing, live = _DOING[c.action], reading.copies(opened.keys() - reading.in_reach)
+    if known := [(s, e) for s in reading.others for e in reading.picked_up(s) if e in opened]:
+        (seat, card), *_ = known
+        words = f"{reading.names[seat]} picked up {card.label}, and could lay it off on "
+        yield Fact("opens lay-offs", f"{words}{spelt(table[opened[card] - 1])}.", 1, [card], 2)
+    elif live:
+        who = "The others need" if reading.others[1:] else f"{c.next_player} needs"
+        words = f"{who} lay-offs to go out. " * bool(rules.contracts)
+        which = f": {named(live)}" if len({*live}) <= 3 else f", such as {live[-1].label}"
+        words += f"{doing} would make {counted(len(live), 'unseen card')} fit the table{which}."
+        yield Fact("opens lay-offs", words, len(live), live)
+    if c.before.contract and c.rival == "discard" and len(loose := c.after.loose) > 3:
+        words = f"It would still leave you {len(loose)} cards that fit nowhere."
+        yield Fact("cards stuck", words, len(loose), loose)
 
 
 def _knocks(c: Choice) -> Iterator[Fact]:
@@ -397,9 +417,14 @@ def _races(c: Choice) -> Iterator[Fact]:
     elif plan and theirs <= near < need / 1.5 and (c.action == "knock" or not c.figures.ends_now):
         yield Fact("points to lose", f"{race} {plan}.", theirs)
     elif plan and plan != denies and c.action in PUTS and not c.figures.ends_now:
-        left = c.before.of(without(c.view.hand, c.thrown)).loose
-        still = f", with {counted(len(left), 'card')} still to meld" * (not c.before.contract)
-        yield Fact("holding back", f"You can {plan}{still}.", len(left))
+        left = (waits := c.before.of(without(c.view.hand, c.thrown))).loose
+        live = () if waits.wild or c.view.melds else reading.copies(waits.outs)
+        if len(left) > 4 and live:
+            words = f"You can {plan}. You have {outs(c, live, aim=' in all')}."
+            yield Fact("outs for going out", words, len(live), live)
+        else:
+            still = f", with {counted(len(left), 'card')} still to meld" * (not c.before.contract)
+            yield Fact("holding back", f"You can {plan}{still}.", len(left))
 
 
 def _waits(c: Choice) -> Iterator[Fact]:
@@ -420,7 +445,7 @@ def _waits(c: Choice) -> Iterator[Fact]:
     if len(live) <= 2 and c.rival == "knock":
         words = f"If you wait instead, you have {outs(c, live, dead, 'only ', ' for gin')}."
         yield Fact("far from gin", words, len(live), dead, 1.5 - len(live) / 4)
-    if deadwood <= 5 and c.rival == "knock":
+    if c.rival == "knock" and deadwood <= min(5, *scores_by_discard(c.view.hand, rules).values()):
         words = f"With only {deadwood} deadwood, you may undercut {c.next_player}'s knock."
         yield Fact("may undercut", words, deadwood, kept.laid.leftover)
 
@@ -443,7 +468,7 @@ def _drops(c: Choice) -> Iterator[Fact]:
         more = f", and {few} would make that run" if len(live) <= (7 if jokers else 10) else ""
         lacks = f"You have no pure run{'' if jokers else ' and no joker'}{more}."
         yield Fact("no pure run", lacks, len(live), live if more else ())
-        has_outs = f"You have {outs(c, live)}." * (not more)
+        has_outs, words = f"You have {outs(c, live)}." * (len(live) > 3), words * far
         yield Fact("outs for a pure run", has_outs, len(live), live, len(live))
     elif run and not jokers and hand.laid.lacking:
         far, words = True, f"With no joker, and no run but {labels(run)}, you are {c.short_words}."
@@ -498,5 +523,5 @@ _FINDERS = {
     "discard": (_loses, _spares, _feeds, _waits), "give": (_loses, _spares), "drop": (_drops,),
     "take": (_gains, _carries, _races), "buy": (_gains, _carries), "knock": (_knocks, _races),
     "draw": (_draws,), "pass": (_draws,),
-} | dict.fromkeys(("meld", "lay"), (_loses, _puts_down, _holds_back, _races))
+} | dict.fromkeys(("meld", "lay"), (_loses, _puts_down, _holds_back, _opens, _races))
 # fmt: on

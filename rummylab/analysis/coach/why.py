@@ -232,6 +232,9 @@ def _level(ours: Choice, theirs: Choice) -> list[Cited]:
     if alike or not (first and second):
         return first + second if alike and second and ours.action in words.THROWS else []
     (_, one), (move, two) = *first, *second
+    # Nearly any meld opens a lay-off or could be regrouped. Only a prize makes a case for waiting.
+    if ours.action in words.PUTS and theirs.action == "discard" and CAUSES[two.name] != "ending":
+        return []
     # The same cards cannot be the point for both sides, and a pick-up needs one of its own.
     if (one.cards and one.cards == two.cards) or (theirs.action == "take" and move != theirs.move):
         return []

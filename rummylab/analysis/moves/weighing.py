@@ -202,6 +202,7 @@ class Weighing:
         """In the order in which a player would choose among them, if they were level."""
 
         in_a_match = not is_one_deal(self.hands.rules)
+        may_play = any(move.action in ("meld", "lay") for move in self._raw)
 
         def surprise(move: Move) -> tuple[Any, ...]:
             own, (chances, ends) = self.measures[move], self._raw[move].T[[WINS_MATCH, ENDS_NOW]]
@@ -211,6 +212,7 @@ class Weighing:
                 chances.min() < 1,
                 move.action == "drop" and in_a_match and not chances.any(),  # it resigns
                 move in self._wasteful,
+                may_play and move.action == "discard",  # it holds cards back
                 move != self.usual,
                 -own[since:, VALUE].mean(),
                 -own[since:, LEAD].mean(),
