@@ -150,6 +150,19 @@ def match_cards(weights, styles, features, true, imagined, share):
     weights.newton_step(np.repeat(styles, 53), *flat, share)
 
 
+def fitted_shrinkage(kept, weights):
+    """From two independent samples of worlds, or the noise of one would pass for overstatement.
+
+    That holds only for features which are linear in the worlds' chances.
+    """
+    one, other = (
+        np.vstack([rival for each in kept for rival in each.overstated(weights, first)])
+        for first in (0, MORE_WORLDS)
+    )
+    together = one[:, :-1].T @ other + other[:, :-1].T @ one
+    return np.linalg.solve(together[:, :-1] + np.eye(len(together)), together[:, -1])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("family", choices=TABLES)
@@ -193,14 +206,8 @@ def main():
         slopes = 1 / (1 + draws / HALF_LIFE)
         growth.newton_step(styles, of_hands * first_draw, fares - would_fare, slopes, share)
         print(f"Rivals fare {fares.mean():.4f}, and imagined {would_fare.mean():.4f}", flush=True)
-    # Two independent samples of worlds, so that the noise of one is not mistaken for overstatement.
     now = weights()
-    one, other = (
-        np.vstack([rival for each in kept[::4] for rival in each.overstated(now, first)])
-        for first in (0, MORE_WORLDS)
-    )
-    together = one[:, :-1].T @ other + other[:, :-1].T @ one
-    shrinkage = np.linalg.solve(together[:, :-1] + np.eye(len(together)), together[:, -1])
+    shrinkage = fitted_shrinkage(kept[::6], now)
     fitted = {"likelihood": now[0], "growth": now[1], "buried": now[2][0], "shrinkage": shrinkage}
     save(asked.family, **{name: weights.round(3) for name, weights in fitted.items()})
 

@@ -177,8 +177,7 @@ def shrinkage_features(game: Any, in_worlds: Any) -> Any:
     known = np.array([_among(mask & ~game["wild_mask"]) for mask in game["known"][:seats]])
     by_pick_ups = np.minimum(known @ _LINKS, 1)
     by_card = [*np.repeat(by_seat[..., None], 53, axis=2), *by_pick_ups]
-    above = (in_worlds - dealt_evenly(game)).clip(0)
-    by_card += [above, above**2, np.broadcast_to(_among(game["wild_mask"]), above.shape)]
+    by_card += [in_worlds - dealt_evenly(game), np.tile(_among(game["wild_mask"]), (seats, 1))]
     return np.dstack(by_card) * (game["early_size"] == 0)
 
 
@@ -190,7 +189,10 @@ def holdings(game: Any, in_worlds: Any, family: str) -> Any:
     """
     weights = packing.fitted()[f"{family}/shrinkage"]
     shrinkage = (shrinkage_features(game, in_worlds) @ weights).clip(0, 1)
-    return in_worlds + shrinkage * (dealt_evenly(game) - in_worlds)
+    chances = in_worlds + shrinkage * (dealt_evenly(game) - in_worlds)
+    # A hand keeps its size, so what was taken off goes back on the cards that are in doubt.
+    doubt, lost = chances * (1 - chances), (in_worlds - chances).sum(axis=1, keepdims=True)
+    return chances + lost * doubt / doubt.sum(axis=1, keepdims=True).clip(1e-9)
 
 
 def write(game: Any, view: Knowledge) -> None:

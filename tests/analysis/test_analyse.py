@@ -142,7 +142,7 @@ def test_a_pick_up_is_held_for_sure_and_makes_its_neighbours_likely():
 
 
 def test_equal_moves_are_too_close_to_call():
-    game = rl.position("gin", ["Ks Kc 5s 6s 7s 2d 2h 3d 3h 8d 8h"], discards="Ac", phase="play")
+    game = rl.position("gin", ["Kd Kh 5s 6s 7s 2d 2h 3d 3h 4c 4s"], discards="Ac", phase="play")
     analysis = rl.analyse(game, playouts=300, seed=1)
     assert analysis.too_close
     assert analysis.reason.startswith("Discard either")

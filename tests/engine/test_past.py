@@ -99,7 +99,8 @@ def test_turns_give_the_stock_that_would_imply_them(name):
 
 
 def test_the_cards_imply_how_late_it_is():
-    assert gin().view().start.turns_gone == rl.Game("gin").view().start.turns_gone == 0
+    assert gin(turns=0).view().start.turns_gone == rl.Game("gin").view().start.turns_gone == 0
+    assert gin().view().start.turns_gone == 1  # the offer is over, so the upcard was taken
     late = at("gin", f"{MINE} Ks", discards="7h", stock_size=17, phase="play")
     assert late.view().start.turns_gone in range(14, 19)
     assert gin(discards="2c 3c 4c 5c 6c 7c 8c").view().start.turns_gone >= 6

@@ -97,7 +97,7 @@ def test_a_call_of_rummy_and_its_gifts_replay_to_the_same_score():
     rules = rl.variant("ten-step", contracts=["S3 S3", "S3 R4"], turn_limit=40)
     made = actions(replays(rules, 40, blundering=True))
     assert min(made["call"], made["give"]) >= 3, made
-    assert actions(replays(rl.variant("500", call_discard=True), 20, blundering=True))["call"]
+    assert actions(replays(rl.variant("500", call_discard=True), 80, blundering=True))["call"]
 
 
 def same_moves(record, bot):

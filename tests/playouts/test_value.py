@@ -52,7 +52,7 @@ def scored(rules, before, row):
 @pytest.mark.parametrize(("name", "house", "seats"), TABLES)
 def test_chances_come_true_on_the_engines_own_score_sheet(name, house, seats):
     rules, rng, said, came = rl.variant(name, **house), Random(1), [], []
-    for _ in range(250):
+    for _ in range(600):
         standings, chances = Standings.start(seats), []
         while not standings.over:
             row = sampled_hand(rules, standings, rng)

@@ -307,7 +307,9 @@ def _holds_back(game: Playout, seat: int) -> bool:
     for other in range(game.seats):
         if other != seat and has(game.playing, other):
             fewest, nearest = min(fewest, game.count[other]), min(nearest, game.to_go[other])
-    if not fewest or in_style(game, game.hasty | game.stubborn, seat):
+    # Only where melds score can a better use of the cards outweigh a rival's last card.
+    no_time = fewest <= (game.score_by != MELDS_SCORE)
+    if no_time or in_style(game, game.hasty | game.stubborn, seat):
         return fewest > 1 and has(game.stubborn, seat) and game.turn < LONG_HAND * game.seats // 2
     at_risk, natural = value_held(game, seat) - game.loose_value, game.held[seat] & ~game.wild_mask
     # A card that is only laid off might rather make a meld of its own.
