@@ -1,12 +1,9 @@
 """A move as advice, in the same words for the coach, the board and the tables."""
 
-from __future__ import annotations
-
 import re
 
 from rummylab.cards import labels
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 
 #: Each move as an order, and as the subject of a sentence.
 _MOVES = {

@@ -11,17 +11,11 @@ import numpy as np
 
 from rummylab.bots import Bot, simple
 from rummylab.bots.lineup import bot_of, has_twin, style_of
+from rummylab.engine import Match, Move, Result, Standings, View, judge, read_players, read_seed
 from rummylab.engine.hidden import imagining
 from rummylab.engine.hidden.inference import unseen
 from rummylab.engine.luck import Luck
-from rummylab.engine.match import Match
-from rummylab.engine.moves import Move
 from rummylab.engine.position import deal
-from rummylab.engine.referee import judge
-from rummylab.engine.scoring import Result
-from rummylab.engine.seats import read_players, read_seed
-from rummylab.engine.standings import Standings
-from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError, is_blank, whole_number
 from rummylab.following import Followed
 from rummylab.game import Game

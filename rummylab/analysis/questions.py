@@ -3,8 +3,6 @@
 Many are tried, so some look clear by luck. Each has to pass a second look, on fresh worlds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from random import Random
@@ -18,12 +16,9 @@ from rummylab.analysis.review.habits import HABITS
 from rummylab.analysis.review.kinds import KINDS, kind_of
 from rummylab.analysis.review.verdicts import Judgement, judge_move, verdict_on
 from rummylab.bots import expert
-from rummylab.engine.match import Match
-from rummylab.engine.moves import Move
+from rummylab.engine import Match, Move, Standings, View
 from rummylab.engine.options import endings
 from rummylab.engine.position import left_of
-from rummylab.engine.standings import Standings
-from rummylab.engine.view import View
 from rummylab.errors import RummyError, did_you_mean
 from rummylab.game import Game
 from rummylab.long_work.progress import progress

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rummylab.bots.habits import check_asked
 from rummylab.bots.lineup import Against
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 
 if TYPE_CHECKING:
     from rummylab.analysis.coach import Why

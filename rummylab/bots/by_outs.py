@@ -6,8 +6,8 @@ from rummylab.bots.habits import claim_the_discard_if
 from rummylab.bots.near_melds import makes_a_meld, partners
 from rummylab.bots.simple.knocking import discard_or_knock, would_repeat
 from rummylab.cards import Card, without
-from rummylab.engine.moves import DISCARDS, Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
+from rummylab.engine.moves import DISCARDS
 from rummylab.optimiser import arrange, least_score, scores_by_discard
 
 #: What one live out is worth at the start of a hand, as a share of the deadwood that it would save.

@@ -5,9 +5,7 @@ from contextlib import suppress
 from rummylab.bots import by_outs
 from rummylab.bots.habits import check_asked
 from rummylab.bots.simple import simple
-from rummylab.engine.moves import Move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
+from rummylab.engine import Move, View, judge
 from rummylab.errors import IllegalMove
 from rummylab.rules import Rules
 

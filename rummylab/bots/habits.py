@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from rummylab.bots.near_melds import links
 from rummylab.cards import Card
-from rummylab.engine.moves import DRAW, PASS, Move
+from rummylab.engine import DRAW, PASS, Move, View
 from rummylab.engine.options import first_legal
 from rummylab.engine.referee import stock_is_spent
-from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, RummyError
 
 

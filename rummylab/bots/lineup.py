@@ -8,8 +8,7 @@ from typing import TypeAlias
 from rummylab.bots.expert import casual, expert, hasty, stubborn
 from rummylab.bots.habits import check_asked
 from rummylab.bots.simple import simple
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 from rummylab.errors import RummyError, did_you_mean
 from rummylab.rules import Rules
 

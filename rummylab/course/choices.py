@@ -13,9 +13,7 @@ from rummylab.analysis.review.verdicts import FAULTS
 from rummylab.cards import JOKER, Card, Cards, card_at, labels
 from rummylab.course.exercise_widget import Exercise
 from rummylab.course.questions import choice, picture
-from rummylab.engine.moves import Move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
+from rummylab.engine import Move, View, judge
 from rummylab.errors import RummyError
 from rummylab.game import position
 from rummylab.long_work.progress import without_bars

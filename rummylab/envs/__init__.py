@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from rummylab.bots.lineup import Bot, bot_of
-from rummylab.engine.seats import read_players
+from rummylab.engine import read_players
 from rummylab.envs.actions import ACTIONS
 from rummylab.envs.demonstration import action
 from rummylab.envs.episode import Episode, Length

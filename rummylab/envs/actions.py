@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rummylab.bots.habits import leave_the_discard
 from rummylab.bots.near_melds import makes_a_meld, stretches
 from rummylab.cards import CARDS, Card, without
+from rummylab.engine import Move, View
 from rummylab.engine.ending_a_turn import (
     going_out,
     opening_moves,
@@ -21,9 +22,8 @@ from rummylab.engine.ending_a_turn import (
     why_unfinished,
 )
 from rummylab.engine.melding import after, may_lay_off, melds_freely, must_open
-from rummylab.engine.moves import DISCARDS, Move
+from rummylab.engine.moves import DISCARDS
 from rummylab.engine.options import best_lay_down, endings, first_legal
-from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, whole_number
 from rummylab.melds.laying import lay_offs
 from rummylab.melds.meld import Group, can_be_natural

@@ -4,10 +4,8 @@ import warnings
 from collections import Counter
 from heapq import heappop, heappush
 
+from rummylab.engine import Move, View, judge
 from rummylab.engine.melding import after
-from rummylab.engine.moves import Move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
 from rummylab.envs.actions import FIRST, NUMBER, ROUTINE, legal_actions
 from rummylab.errors import RummyError
 from rummylab.melds.meld import Meld

@@ -6,12 +6,8 @@ from typing import Any, Literal
 
 from rummylab.arena.simulation import Fixture, MatchRandom
 from rummylab.bots.lineup import BOTS, Bot
+from rummylab.engine import Match, Move, Standings, View, read_seed
 from rummylab.engine.luck import Luck
-from rummylab.engine.match import Match
-from rummylab.engine.moves import Move
-from rummylab.engine.seats import read_seed
-from rummylab.engine.standings import Standings
-from rummylab.engine.view import View
 from rummylab.envs.actions import (
     NUMBER,
     ROUTINE,

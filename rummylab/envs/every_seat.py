@@ -6,8 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from rummylab.engine.seats import read_seat
-from rummylab.engine.view import View
+from rummylab.engine import View, read_seat
 from rummylab.envs.actions import ACTIONS
 from rummylab.envs.episode import RENDER_MODES, Episode
 from rummylab.envs.observation import parts_of

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummylab.cards import CARDS, Card
-from rummylab.engine.events import Event
-from rummylab.engine.view import View
+from rummylab.engine import Event, View
 from rummylab.melds.laying import lay_offs
 from rummylab.melds.meld import Meld
 from rummylab.rules import Rules

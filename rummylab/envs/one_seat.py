@@ -5,8 +5,7 @@ from typing import Any
 from gymnasium import Env, spaces
 from gymnasium.envs.registration import EnvSpec
 
-from rummylab.engine.seats import read_seed
-from rummylab.engine.view import View
+from rummylab.engine import View, read_seed
 from rummylab.envs.actions import ACTIONS, NUMBER, Mask, read_action
 from rummylab.envs.episode import RENDER_MODES, Episode
 from rummylab.envs.observation import Observation, parts_of

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from rummylab.bots.habits import check_asked
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 from rummylab.envs.actions import (
     ROUTINE,
     Mask,

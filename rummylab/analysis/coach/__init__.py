@@ -21,9 +21,7 @@ from rummylab.analysis.coach.why import Why, compared, rival_of
 from rummylab.analysis.moves.candidates import alike
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.bots import Bot
-from rummylab.engine.moves import Move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
+from rummylab.engine import Move, View, judge
 
 __all__ = ["Why", "explain"]
 

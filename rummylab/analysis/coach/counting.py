@@ -1,7 +1,5 @@
 """Reasons that need no playouts: a move that is forced, or whose loss can be counted."""
 
-from __future__ import annotations
-
 from rummylab import errors
 from rummylab.analysis.coach.facts import Fact
 from rummylab.analysis.coach.why import Why
@@ -9,10 +7,8 @@ from rummylab.analysis.coach.words import advice, joined, named, spelt
 from rummylab.analysis.moves.candidates import sensible_moves
 from rummylab.bots import expert, simple
 from rummylab.cards import labels
-from rummylab.engine.moves import Move
+from rummylab.engine import Move, View, judge
 from rummylab.engine.options import endings
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
 from rummylab.engine.ways_to_win import knock
 from rummylab.optimiser import as_grouped
 

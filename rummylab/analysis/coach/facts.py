@@ -1,7 +1,5 @@
 """Each thing that a good player would point at: the list, and then a function for each action."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple

@@ -11,13 +11,12 @@ from functools import cached_property
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.bots.near_melds import makes_a_meld, partners, stretches
 from rummylab.cards import CARDS, JOKER, Card, Cards, without
+from rummylab.engine import Move, View
 from rummylab.engine.ending_a_turn import swaps, swaps_of
 from rummylab.engine.hidden.inference import CardTracker, unseen
 from rummylab.engine.knowledge import Duties
 from rummylab.engine.melding import after, may_lay_off, melds_freely
-from rummylab.engine.moves import Move
 from rummylab.engine.position import left_of
-from rummylab.engine.view import View
 from rummylab.errors import IllegalMove, counted
 from rummylab.melds.laying import fits
 from rummylab.melds.meld import Meld, can_be_natural

@@ -19,8 +19,7 @@ from rummylab.bots import Bot, expert
 from rummylab.bots.expert import stand_in
 from rummylab.cards import Card, Cards
 from rummylab.display import Drawn
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 from rummylab.game import Game
 from rummylab.playouts.value import leads
 

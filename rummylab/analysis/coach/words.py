@@ -1,7 +1,5 @@
 """A player's words for cards and outs, and the sentences before and after the facts."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,9 +10,8 @@ from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.orders import briefly, phrases
 from rummylab.bots.near_melds import partners
 from rummylab.cards import JOKER, Card, labels
+from rummylab.engine import Move, View
 from rummylab.engine.melding import after
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
 from rummylab.errors import counted
 from rummylab.melds.meld import Meld
 from rummylab.optimiser import in_order

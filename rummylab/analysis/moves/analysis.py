@@ -26,10 +26,7 @@ from rummylab.bots.habits import check_asked
 from rummylab.bots.lineup import Against, bot_of, played_by
 from rummylab.cards import CARDS
 from rummylab.display import Drawn
-from rummylab.engine.moves import PASS, Move
-from rummylab.engine.referee import judge
-from rummylab.engine.seats import read_seed
-from rummylab.engine.view import View
+from rummylab.engine import PASS, Move, View, judge, read_seed
 from rummylab.errors import RummyError, whole_number
 from rummylab.long_work.threads import thread_count
 from rummylab.playouts.value import is_one_deal

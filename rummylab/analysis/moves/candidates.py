@@ -1,13 +1,10 @@
 """The moves that are worth playing out, and those that plainly waste something."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rummylab.bots.expert import expert
+from rummylab.engine import Move, View
 from rummylab.engine.melding import melds_freely
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
 from rummylab.optimiser import MAX_CARDS, arrange, as_grouped
 
 

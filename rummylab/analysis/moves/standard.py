@@ -23,9 +23,7 @@ from rummylab.analysis.moves.weighing import (
 from rummylab.analysis.play_out import Playouts
 from rummylab.bots import expert, simple
 from rummylab.bots.lineup import BOTS, Against, Bot, has_twin, played_by, rivals_of
-from rummylab.engine.moves import Move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
+from rummylab.engine import Move, View, judge
 from rummylab.long_work.threads import thread_count
 from rummylab.playouts.packing import can_play
 

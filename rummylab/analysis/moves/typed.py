@@ -1,15 +1,12 @@
 """The decision that someone means who types their cards, or pastes a position's line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from inspect import signature
 from typing import Any
 
 from rummylab.analysis.moves.candidates import sensible_moves
 from rummylab.cards import besides, read_cards
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 from rummylab.errors import RummyError, did_you_mean, is_blank, one_or_many
 from rummylab.game import position
 

@@ -15,9 +15,8 @@ import numpy as np
 
 from rummylab.analysis.moves.candidates import wasteful
 from rummylab.analysis.play_out import Playouts, stakes_in
-from rummylab.engine.moves import PASS, REJOIN, Move
+from rummylab.engine import PASS, REJOIN, Move, View
 from rummylab.engine.standings import Rejoin
-from rummylab.engine.view import View
 from rummylab.intervals import student_t
 from rummylab.long_work.progress import progress
 from rummylab.playouts import state

@@ -18,9 +18,7 @@ from rummylab.analysis.review.habits import HABITS, habit_of
 from rummylab.analysis.review.verdicts import FAULTS, Judgement, decisions, judge_move
 from rummylab.bots.lineup import YARDSTICKS
 from rummylab.display import Drawn, display_of
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Match, Move, Record, View
 from rummylab.errors import counted
 from rummylab.game import Game
 from rummylab.intervals import Estimate, mean

@@ -4,16 +4,12 @@ A review clips a loss at zero. Here the same gap is left as it came, so that the
 many decisions.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.review.verdicts import COUNTED, Judgement, by_counting, judge_move
 from rummylab.bots.lineup import YARDSTICKS
-from rummylab.engine.moves import Move
-from rummylab.engine.referee import judge
-from rummylab.engine.view import View
+from rummylab.engine import Move, View, judge
 
 
 def costs_in_a_hand(

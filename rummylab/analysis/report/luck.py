@@ -8,8 +8,6 @@ That needs the true stock. A followed hand lacks it, and the unseen cards will n
 others hold the better of those. So only its deal is measured.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import ceil, nan
@@ -21,12 +19,9 @@ import numpy as np
 from rummylab.analysis.play_out import Playouts
 from rummylab.bots import expert
 from rummylab.cards import Cards
-from rummylab.engine.events import Event
+from rummylab.engine import Event, Match, Move, Record, View
 from rummylab.engine.hidden.imagining import imagine, unknowns
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import Move
 from rummylab.engine.position import deal, left_of
-from rummylab.engine.view import View
 from rummylab.long_work.threads import thread_count
 from rummylab.playouts import packing
 from rummylab.playouts.value import leads

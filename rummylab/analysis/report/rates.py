@@ -1,7 +1,5 @@
 """From the losses of single decisions to an error rate, its interval and its grade."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Mapping

@@ -9,8 +9,7 @@ from rummylab.analysis.moves.standard import opponents
 from rummylab.analysis.review.habits import habit_of
 from rummylab.analysis.review.verdicts import FAULTS, VERDICTS, Judgement, decisions, judge_move
 from rummylab.cards import RANKS
-from rummylab.engine.match import Record
-from rummylab.engine.seats import read_seat
+from rummylab.engine import Record, read_seat
 from rummylab.errors import RummyError, one_or_many, whole_number
 from rummylab.game import Game
 from rummylab.long_work.progress import progress

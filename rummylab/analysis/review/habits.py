@@ -1,7 +1,5 @@
 """The habit that a poor move shows, going by the coach's first fact against it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rummylab.analysis.coach.reading import Choice, Reading

@@ -1,10 +1,7 @@
 """The kind of a decision, in the words that a player would use of a weakness."""
 
-from __future__ import annotations
-
 from rummylab.analysis.moves.candidates import wasteful
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 
 # fmt: off
 KINDS = (

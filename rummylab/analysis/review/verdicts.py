@@ -3,8 +3,6 @@
 What can be counted from that view is counted, and the standard look measures the rest.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,9 +12,7 @@ from rummylab.analysis.moves.standard import assumed, assumption, opponents, sta
 from rummylab.analysis.moves.weighing import Weighed
 from rummylab.analysis.review.kinds import kind_of
 from rummylab.bots.lineup import PERSON, Against
-from rummylab.engine.match import Match, Record
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Match, Move, Record, View
 
 __all__ = ["COUNTED", "FAULTS", "SOUND", "VERDICTS", "Judgement", "decisions", "judge_move"]
 

@@ -5,9 +5,8 @@ Each way to win a hand has a file of its own. They are short, and knocking.py is
 
 from rummylab.bots.habits import check_asked
 from rummylab.bots.simple import contracts, knocking, melding, showing
+from rummylab.engine import Move, View
 from rummylab.engine.melding import melds_freely
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
 
 
 def simple(view: View) -> Move:

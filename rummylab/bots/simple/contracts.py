@@ -6,11 +6,10 @@ from typing import NamedTuple
 from rummylab.bots.habits import claim_the_discard_if, discards, give_away, least_useful_first
 from rummylab.bots.near_melds import stretches
 from rummylab.cards import CARDS, Card, without
+from rummylab.engine import Move, View
 from rummylab.engine.ending_a_turn import swaps_of, way_to_end
 from rummylab.engine.melding import may_lay_off
-from rummylab.engine.moves import Move
 from rummylab.engine.options import best_lay_down, first_legal
-from rummylab.engine.view import View
 from rummylab.melds.laying import lay_offs
 from rummylab.melds.meld import Span, runs_join
 from rummylab.rules.contracts import Contract

@@ -3,9 +3,9 @@
 from rummylab.bots.habits import claim_the_discard_if
 from rummylab.bots.near_melds import makes_a_meld
 from rummylab.cards import Card
-from rummylab.engine.moves import DISCARDS, Move
+from rummylab.engine import Move, View
+from rummylab.engine.moves import DISCARDS
 from rummylab.engine.options import first_legal
-from rummylab.engine.view import View
 from rummylab.optimiser import scores_by_discard
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from rummylab.bots.habits import discards, give_away, least_useful_first, leave_the_discard
 from rummylab.bots.near_melds import links, makes_a_meld
 from rummylab.cards import Card
+from rummylab.engine import PASS, Move, View
 from rummylab.engine.ending_a_turn import going_out, laying_moves, opening_moves, way_to_end
 from rummylab.engine.melding import must_open
-from rummylab.engine.moves import PASS, Move
 from rummylab.engine.options import first_legal
-from rummylab.engine.view import View
 from rummylab.melds.laying import lay_offs
 from rummylab.melds.meld import Meld
 from rummylab.optimiser import Arrangement, arrange

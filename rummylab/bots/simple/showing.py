@@ -10,9 +10,9 @@ from itertools import combinations
 from rummylab.bots.habits import claim_the_discard_if
 from rummylab.bots.near_melds import stretches
 from rummylab.cards import CARDS, Card, without
-from rummylab.engine.moves import DISCARDS, Move
+from rummylab.engine import Move, View
+from rummylab.engine.moves import DISCARDS
 from rummylab.engine.options import endings
-from rummylab.engine.view import View
 from rummylab.optimiser import arrange
 from rummylab.optimiser.arranging import grouped
 from rummylab.optimiser.search.floors import card_costs

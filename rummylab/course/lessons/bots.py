@@ -10,8 +10,7 @@ from rummylab.cards import read_cards
 from rummylab.course.coding import ask, code
 from rummylab.course.questions import choice
 from rummylab.course.running import Function
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
+from rummylab.engine import Move, View
 from rummylab.melds.groups import Verdict
 from rummylab.optimiser import in_order
 

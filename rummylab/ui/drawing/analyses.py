@@ -16,9 +16,8 @@ from rummylab.analysis.moves.analysis import Analysis
 from rummylab.analysis.moves.candidates import wasteful
 from rummylab.analysis.orders import order_words
 from rummylab.cards import JOKER, SUITS, Card, labels, rank_label, read_card
+from rummylab.engine import Move, View
 from rummylab.engine.hidden.imagining import unknowns
-from rummylab.engine.moves import Move
-from rummylab.engine.view import View
 from rummylab.errors import counted
 from rummylab.optimiser import MAX_CARDS, in_order
 from rummylab.ui.drawing.cards import (

@@ -1,7 +1,5 @@
 """A report card as one page: the habits with their examples, the grade, luck and the trend."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil, sqrt
 
 from rummylab.cards import plain
-from rummylab.engine.seats import read_players
+from rummylab.engine import read_players
 from rummylab.errors import RummyError
 from rummylab.records.files import PathLike, path_of, read_errors, replacing, saving
 from rummylab.rules import Rules

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import ipywidgets as widgets
 
 from rummylab.cards import Card, labels, read_cards, without
-from rummylab.engine.view import View
+from rummylab.engine import View
 from rummylab.ui.drawing.cards import div, image_html, text_html
 from rummylab.ui.drawing.faces import STRIP, face, picture
 from rummylab.ui.shell import Shell
