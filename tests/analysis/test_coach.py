@@ -74,7 +74,7 @@ def melded(view, cards, *, swaps=True):
     return len(cards) - len(found.leftover)
 
 
-def check(view, move, fact):
+def check(view, move, fact, thrown=()):
     """Every card and count, from the public calls and a count of the pack."""
     rules, hand, name, cards = view.rules, list(view.hand), fact.name, Counter(fact.cards)
     pile = view.discards[-(move.number or 1) :] if move.action in ("take", "buy") else ()
@@ -116,6 +116,8 @@ def check(view, move, fact):
         return counts[1] > counts[0]
 
     held = then if name in ("outs for gin", "far from gin") else max(hand, then, key=len)
+    if name == "live outs" and not step and [card] != thrown:
+        held = list(without(held, thrown))
     left = Counter({c: view.packs - gone[c] - hand.count(c) for c in CARDS[:52]})
     if name in (*MARKED["live"], *MARKED["dead"]) and step and view.contract.whole_hand:
         pass  # `missing` has no way to allow for the discard
@@ -216,7 +218,7 @@ def check_all(view, moves=()):
         rival = move if move.action in ("meld", "lay") else options[-1]
         choice = Choice(reading, figures(move, undercut=0.2), rival)
         for fact in (fact for fact in facts_of(choice) if fact.words):
-            check(view, move, fact)
+            check(view, move, fact, choice.thrown)
             yield fact.name
 
 
@@ -253,6 +255,11 @@ def test_under_any_rules_a_reason_is_short_and_no_fact_tells_against_its_move(se
         if re.search("[Ee]ither (is fine|.* or )", str(level)) and level.cited[0][1].both == "":
             assert len(level.cited) == 2 or best.action == other.action
         assert not re.search(r"But (?!Player)[A-Z]\w* |  ", str(level))
+
+
+def test_a_card_is_not_kept_for_outs_that_go_with_the_discard():
+    game = at("gin", "4s 6s 6d Kc Kd Kh Qc Qd Qh 2c Jd", None, phase="play", discards="Ah")
+    assert "With 4♠, 6♠ has 1 live out: 5♠." in str(reason(game, "discard 6d", "discard 6s"))
 
 
 def test_live_and_dead_outs_are_named_and_marked():

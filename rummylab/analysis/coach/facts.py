@@ -8,7 +8,7 @@ from rummylab.analysis.coach.reading import Choice, kind_of
 from rummylab.analysis.coach.words import ENDS, PUTS, has, named, outs, spelt
 from rummylab.analysis.orders import phrases
 from rummylab.bots.near_melds import makes_a_meld, partners
-from rummylab.cards import CARDS, Card, labels, without
+from rummylab.cards import CARDS, Card, Cards, labels, without
 from rummylab.engine.ending_a_turn import after_taking
 from rummylab.engine.options import endings
 from rummylab.errors import counted
@@ -105,7 +105,17 @@ def _loses(c: Choice) -> Iterator[Fact]:
 
 def _uses(c: Choice, its_outs: str, its_lay_off: str) -> Iterator[Fact]:
     """What a card may yet do, under the names for one that is thrown or for one that is taken."""
-    if live := c.live:
+    live = c.live
+    if (
+        c.action == c.rival == "discard"
+        and c.thrown != [*c.cards]
+        and live
+        and not c.before.contract
+    ):
+        # It is kept only if the other card goes, and some of its outs may go with that.
+        left = c.before.of(without(c.view.hand, c.thrown)).outs
+        live = Cards(out for out in live if c.card in left.get(out, ()))
+    if live:
         size = len(live) * (2 if c.before.lacks_pure_run else 1) / c.view.packs
         yield Fact(its_outs, has(c, live), len(live), live, size)
     if c.before.contract and (meld := c.fits):
@@ -192,7 +202,7 @@ def _feeds(c: Choice) -> Iterator[Fact]:
         yield Fact("fits the table", words if then else "", 1, [card], bool(then))
     threw = [each for each in reading.threw(seat) if each.rank == card.rank][-1:]
     if threw and "set" in reading.kinds(seat) and not shown and not meld:
-        thrown = "another " * (card in threw) + named(threw)
+        thrown = named(threw) + " before" * (card in threw)
         yield Fact("threw", f"{who} threw {thrown}, so {c.name} is probably safe.", 1, threw)
     if not rules.has_wilds and not view.melds:  # those give other ways to use it
         words = f"{who} could meld {c.name} in {counted(len(ways), 'way')}."
