@@ -175,7 +175,7 @@ def test_hands_that_are_not_given_are_dealt(hands, counts):
     [
         ("basic", {"hands": ["2c", "2c"]}, "appears 2 times"),
         ("basic", {"hands": ["2c", ""]}, "no cards"),
-        ("basic", {"hands": [30, 30]}, "only 22 are left"),
+        ("basic", {"hands": [30, 30]}, "only 22 remain"),
         ("basic", {"melds": ["7c 7d"]}, "not a meld"),
         ("basic", {"step": 2}, "no contracts"),
         ("basic", {"phase": "later"}, "phase must be"),

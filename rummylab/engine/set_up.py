@@ -120,7 +120,8 @@ def set_up(
     open_joker = spare.open_joker(wild, melded)
     tabled = [(ways_to_lay(group, rules.with_wild(open_joker))[0], seat) for group, seat in groups]
     # A hand of no stated size has laid off any cards that the stock and the discards need.
-    needed = whole_number(stock_size or 0, "stock_size") - len(top) + (discards is None)
+    needed = 0 if stock_size is None else whole_number(stock_size, "stock_size")
+    needed += (discards is None) - len(top)
     for _ in range(needed + sum(sizes) - sum(map(len, given)) - len(spare) if groups else 0):
         if open_ := [s for s in seats if wanted[s] is None and sizes[s] > max(len(given[s]), 1)]:
             sizes[max(open_, key=sizes.__getitem__)] -= 1

@@ -151,7 +151,7 @@ def test_a_seed_fixes_the_world_and_each_seed_has_its_own():
 
 
 def test_every_unseen_card_is_as_likely_as_the_next():
-    game = play(at("gin", discards="Qh"), "take")
+    game = play(at("gin", discards="Qh", turns=0), "take")
     held = Counter(card for each in worlds(game, 0, 410) for card in each.view(1).hand)
     assert len(held) == 41
     assert 65 < min(held.values()) <= max(held.values()) < 135  # 100 each, give or take 9

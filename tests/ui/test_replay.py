@@ -4,6 +4,7 @@ import threading
 import pytest
 
 import rummylab as rl
+from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.review.verdicts import judge_move
 from rummylab.cards import CARDS, read_cards
 from tests.analysis.test_review import (
@@ -269,10 +270,10 @@ def test_a_puzzle_comments_on_a_try_without_giving_the_answer(monkeypatch):
 def test_every_move_that_is_too_close_to_call_solves_a_puzzle(monkeypatch):
     set_budget(monkeypatch, 300)
     game = at("gin", "2c 3c 4c 6d 6h 6s Kh Kd Qs 9c 8d", None, phase="play", seed=1)
-    analysis = rl.analyse(game)
+    level = [each.move for each in standard_look(game.view()).figures() if not each.clearly_worse]
     walk = rl.puzzle(play(game, "discard 3c"), {"match": 1, "hand": 1, "move_number": 1})
-    assert analysis.too_close
-    for move in (analysis.best, *analysis.too_close):
+    assert level[1:]
+    for move in level:
         walk.go(1)
         Sitter(walk).discard([move.card])
         assert walk.finished

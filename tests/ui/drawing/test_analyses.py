@@ -21,8 +21,9 @@ def drawn(view, *figures):
     """The picture of an analysis with these figures, so that no test rests on the expert's play."""
     from rummylab.analysis.coach import Why
     from rummylab.analysis.moves.analysis import Analysis
+    from rummylab.analysis.play_out import Playouts
 
-    analysis = Analysis(view, figures, None)
+    analysis = Analysis(view, figures, Playouts(view, [rl.bots.expert] * len(view.players), 0))
     analysis.why = lambda: Why(view, figures[0].move, None, "Do so.")
     analysis.holdings = pd.DataFrame(columns=["seat", "card", "chance"])
     return analysis._repr_html_()
