@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummylab.playouts.policy.net import DARING, WAITING
 from rummylab.playouts.state import FEATURES, HEADS, STAKES, SUMMARY
 
 #: The columns of a sample, which is one decision.
@@ -10,6 +11,9 @@ HAND, SEAT, HEAD, OPTIONS, CHOSEN, EXIT_POINTS = range(6)
 LAMBDA = 0.75
 #: The net's score for stopping, when that gains one unit of value.
 SCORE_A_UNIT = 10
+#: The weight of a log barrier on holding cards back, beside that of the entropy. With entropy
+#: alone, a net that has learned to hold back never tries melding again, whatever the score.
+LOG_BARRIER = 0.3
 #: How many features tell the critic of the rivals' style.
 STYLE_FEATURES = 3
 
@@ -90,7 +94,10 @@ class PolicyHead:
         by_score[self.chosen] += 1
         by_score *= self.spread(advantage[self.rows])
         by_entropy = self.spread(self.summed(self.chances * self.log_chances)) - self.log_chances
-        self._backpropagate(gradients, by_score + entropy_bonus * self.chances * by_entropy)
+        by_entropy *= self.chances
+        if self.head in (DARING, WAITING):
+            by_entropy += LOG_BARRIER * (1 - 2 * self.chances)
+        self._backpropagate(gradients, by_score + entropy_bonus * by_entropy)
 
     def add_regression_gradient(self, gradients, true_gain):
         """Least squares on what stopping would have gained, wherever the seat played on."""

@@ -53,7 +53,8 @@ def random_standings(rules, seats, rng):
         chips = -rng.choice([10, 20, 40, 60, 80], seats)
         chips[rng.integers(seats)] -= chips.sum()
         return start._replace(totals=tuple(chips.tolist()), hands_dealt=1, hands_scored=1)
-    if match.format not in ("target", "pool") or rng.random() < 0.15:
+    first_hands = 0.5 if packing.family(rules) == "race" else 0.15  # its matches are short
+    if match.format not in ("target", "pool") or rng.random() < first_hands:
         return start
     goal = match.target if match.format == "target" else match.pool_limit
     # The score matters most near the goal, so a seat is put there more often than play would.

@@ -19,7 +19,7 @@ from rummylab.playouts.runner import Runner, match_model
 from rummylab.playouts.state import BURIED, WINNER
 from rummylab.playouts.value import leads
 
-ROUNDS, TRUE_PLAYOUTS, WORLDS, MORE_WORLDS, MORE_DRAWS = 9, 8, 2, 5, 3.0
+ROUNDS, TRUE_PLAYOUTS, WORLDS, MORE_WORLDS, MORE_DRAWS = 9, 8, 2, 40, 3.0
 #: By family, the rivals' styles that differ from the expert's. A repeat counts twice.
 STYLES = {
     "knock": ["expert"] * 3 + ["simple"] * 2 + ["hasty", "stubborn", "casual"],
@@ -105,11 +105,8 @@ class Position:
         """By rival and card: what shrinking to an even deal would add, and what is lacking."""
         game = self.load(*weights)
         grown = Runner(self.runner.rules, self.runner.task, self.runner.key)
-        held, again = (
-            grown.times_held(2 * first + n, MORE_WORLDS)[: self.seats] / MORE_WORLDS
-            for n in (0, MORE_WORLDS)
-        )
-        back = (tells.dealt_evenly(game) - held)[:, :, None] * tells.shrinkage_features(game, again)
+        held = grown.times_held(first, MORE_WORLDS)[: self.seats] / MORE_WORLDS
+        back = (tells.dealt_evenly(game) - held)[:, :, None] * tells.shrinkage_features(game, held)
         return np.dstack([back, self.held - held])[self.rivals]
 
 
@@ -151,10 +148,7 @@ def match_cards(weights, styles, features, true, imagined, share):
 
 
 def fitted_shrinkage(kept, weights):
-    """From two independent samples of worlds, or the noise of one would pass for overstatement.
-
-    That holds only for features which are linear in the worlds' chances.
-    """
+    """From two independent samples of worlds, or the noise of one would pass for overstatement."""
     one, other = (
         np.vstack([rival for each in kept for rival in each.overstated(weights, first)])
         for first in (0, MORE_WORLDS)
@@ -207,7 +201,7 @@ def main():
         growth.newton_step(styles, of_hands * first_draw, fares - would_fare, slopes, share)
         print(f"Rivals fare {fares.mean():.4f}, and imagined {would_fare.mean():.4f}", flush=True)
     now = weights()
-    shrinkage = fitted_shrinkage(kept[::6], now)
+    shrinkage = fitted_shrinkage(kept[:: len(kept) // 2000 + 1], now)
     fitted = {"likelihood": now[0], "growth": now[1], "buried": now[2][0], "shrinkage": shrinkage}
     save(asked.family, **{name: weights.round(3) for name, weights in fitted.items()})
 

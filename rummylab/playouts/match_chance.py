@@ -23,6 +23,7 @@ from rummylab.playouts.state import (
     WINNER,
     Ending,
     has,
+    nth_bit,
     numbered,
     splitmix,
 )
@@ -167,20 +168,12 @@ def _seat_a_sample(sheet: Sheet, sample: ResultRow, seat: int, result: ResultRow
         seat = seat + 1 if seat + 1 < sheet.seats else 0
 
 
-@inner
-def _nth_seat(sheet: Sheet, number: int) -> int:
-    seats = sheet.playing
-    for _ in range(number % count_bits(seats)):
-        seats &= seats - 1
-    return count_bits((seats & -seats) - 1)
-
-
 @compiled
 def seat_in_turn(sheet: Sheet, samples: ResultRows, results: ResultRows) -> None:
     """Each sampled hand once for each seat that is in, which wins it."""
     for row in range(len(results)):
         sample = samples[row // count_bits(sheet.playing) % len(samples)]
-        _seat_a_sample(sheet, sample, _nth_seat(sheet, row), results[row])
+        _seat_a_sample(sheet, sample, nth_bit(sheet.playing, row), results[row])
 
 
 # fmt: off
@@ -196,7 +189,7 @@ def _simulate(
         first, won = row, 0
         for count in range(MOST_HANDS):
             luck = splitmix(match << 16 | count)
-            seat = _nth_seat(sheet, luck >> 16)
+            seat = nth_bit(sheet.playing, luck >> 16)
             _seat_a_sample(sheet, samples[luck % len(samples)], seat, hand)
             won = _add_hand(sheet, hand)
             if won:

@@ -67,19 +67,32 @@ def _before_any_hand(rules: Rules, seats: int) -> Any:
     return _MEMORY.words[:_START_WORDS].copy()
 
 
-@lru_cache(maxsize=64)
-def match_model(rules: Rules, seats: int) -> MatchModel:
-    """From hands of every step, which experts play with no thought of the score."""
+def _sample(rules: Rules, seats: int, model: MatchModel | None) -> Any:
+    """Experts' hands of every step, played for the match as a `model` has it, or for points."""
     steps, blocks = range(1, len(rules.contracts) + 1) or [1], []
     for step in steps:
         before = Standings.start(seats)._replace(steps=(step,) * seats)
+        stakes = Stakes(model, before).features if model else PLAIN_STAKES
         _MEMORY.words[:_START_WORDS] = _before_the_deal(rules, before, rules.packs(seats), False)
-        _MEMORY.game["rotating"], _MEMORY.game["stakes"] = True, PLAIN_STAKES
-        count = SAMPLE_HANDS[rules.finish.ending] // len(steps)
-        blocks.append(Runner(rules, Task.PLAY_NEW_DEALS, step).play(0, count)[:, 0])
+        _MEMORY.game["rotating"], _MEMORY.game["stakes"][:seats] = True, stakes
+        count = SAMPLE_HANDS[rules.finish.ending] // len(steps) // 2
+        runner = Runner(rules, Task.PLAY_NEW_DEALS, step)
+        blocks.append(runner.play(count if model else 0, count)[:, 0])
     sample = np.stack(blocks, axis=1).reshape(-1, RESULT_SIZE)
     sample[sample[:, ENDING] == Ending.FAILED] = NO_HAND
-    return MatchModel(rules, seats, sample)
+    return sample
+
+
+@lru_cache(maxsize=64)
+def match_model(rules: Rules, seats: int) -> MatchModel:
+    """How hands go depends on the stakes, and the stakes on how hands go, so it goes round twice.
+
+    For points alone, two experts at Basic Rummy always try to go rummy. For the match, the one who
+    is behind melds in time to stay in it.
+    """
+    plain = _sample(rules, seats, None)
+    played = _sample(rules, seats, MatchModel(rules, seats, plain))
+    return MatchModel(rules, seats, np.stack([plain, played], axis=1).reshape(-1, RESULT_SIZE))
 
 
 @lru_cache(maxsize=64)
@@ -198,8 +211,9 @@ class Runner:
             return cls(rules, Task.PLAY_NEW_DEALS, key, styles)
         unknown, world = imagining.unknowns(view), imagining.imagine(view, 0)
         packing.write_unknowns(_load_view(view, unknown), view, unknown, world.hand)
+        packing.write_styles(_MEMORY.game, styles)  # the tells depend on them
         tells.write(_MEMORY.game, view)
-        return cls(rules, Task.PLAY_IMAGINED, key, styles)
+        return cls(rules, Task.PLAY_IMAGINED, key)
 
     def load(self) -> Any:
         """This thread's record, set to the starting point."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from rummylab.machine_code import Array, inlined, inner, lowest_bit, wrapped
+from rummylab.machine_code import Array, count_bits, inlined, inner, lowest_bit, wrapped
 from rummylab.optimiser.mask import HOLDING
 from rummylab.rules import SETTINGS
 from rummylab.rules.settings import OneOf
@@ -175,7 +175,7 @@ _WORK = [
     *_of(np.float32, "inputs", MOST_OPTIONS + 1, FEATURES + STAKES),  # the decision; its options
     *_of(np.float32, "no_units shared units", HIDDEN), *_of(np.float32, "scores", MOST_OPTIONS),
     *_of(np.int64, "ways", 2 * 6**5), *_of(np.uint8, "listed", 64), *_of(np.int8, "spare", 56),
-    # For policy/plans.py and policy/melding.py:
+    # For policy/plans.py and policy/plays.py:
     *_of(np.int64, "pieces seat places extra fewest_gaps visits best_worth best_size"),
     *_of(np.int64, "piece_cards piece_size piece_suit piece_low piece_gaps", MOST_PIECES),
     *_of(np.int64, "piece_ends", MOST_PIECES), *_of(np.int64, "spared placed"),
@@ -186,8 +186,8 @@ _WORK = [
     *_of(np.float64, "comes lost", 53), *_of(np.float64, "set_comes", 13),
     *_of(np.float64, "unfilled impure", 16, MOST_GAPS),
     *_of(np.float64, "enough", MOST_PLACES + 1, MOST_GAPS + 2),
-    *_of(np.float64, "holds lengthens in_melds_of", 53),  # for policy/rival.py
-    *_of(np.float64, "piece_weight", MOST_PIECES),
+    *_of(np.float64, "holds lengthens in_melds_of comes_next", 53),  # for policy/rival.py
+    *_of(np.float64, "piece_weight", MOST_PIECES), *_of(np.int64, "rival_deadwood"),
     *_of(np.int64, "positions"), *_of(np.int64, "position_keys", 128),  # for policy/way_out.py
     *_of(np.float32, "context", CONTEXT), *_of(np.float32, "surprises", SEATS, 2 * OUTS, CONTEXT),
     # For fitting the net:
@@ -243,6 +243,14 @@ def random_fraction(game: Playout) -> float:
 @inlined
 def has(mask: int, bit: int) -> bool:
     return mask >> bit & 1 == 1
+
+
+@inlined
+def nth_bit(mask: int, number: int) -> int:
+    """The card or seat at this place in a mask, counting round and round."""
+    for _ in range(number % count_bits(mask)):
+        mask &= mask - 1
+    return lowest_bit(mask)
 
 
 @inlined

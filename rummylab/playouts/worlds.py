@@ -8,7 +8,7 @@ down by now is rejected. `tells.py` says how often it draws, and how likely it i
 
 from __future__ import annotations
 
-from rummylab.machine_code import Numbers, count_bits, inlined, inner, lowest_bit
+from rummylab.machine_code import Numbers, inlined, inner, lowest_bit
 from rummylab.playouts.knock import deadwood
 from rummylab.playouts.policy.cards import related
 from rummylab.playouts.policy.deciding import decide, wants
@@ -24,6 +24,7 @@ from rummylab.playouts.state import (
     Way,
     give_card,
     has,
+    nth_bit,
     random_below,
     random_fraction,
     take_card,
@@ -78,15 +79,17 @@ def _draw(game: Playout, seat: int) -> int:
 
 
 @inner
-def _discard_to_bag(game: Playout, search: ExactSearch, seat: int, drawn: int, keep: bool) -> bool:
-    """Put back what the policy would discard. Returns whether it would meld or end the hand."""
+def _play_a_turn(game: Playout, search: ExactSearch, seat: int, gains: bool) -> bool:
+    """Draw, and put back a card that the policy would play. Returns whether it would meld or end
+    the hand. If it would only discard, and the hand `gains` nothing, the drawn card goes back."""
+    drawn = _draw(game, seat)
     hidden = _hidden_cards(game, seat)
-    game.barred, game.steps = ~hidden & game.held[seat] | (1 << drawn if keep else 0), 0
+    game.barred = ~hidden & game.held[seat]
     game.dice += 8
     decide(game, search, Ask.TO_PLAY, seat)
     played = bool(game.plan[0, 0] != Step.DISCARD)
     card = drawn
-    for step in range(game.steps if game.way == Way.GOING_OUT or not played else 0):
+    for step in range(game.steps if (game.way == Way.GOING_OUT if played else gains) else 0):
         named = game.plan[step, 1]
         if named != NO_CARD and has(hidden, named) and (card == drawn or named == drawn):
             card = named
@@ -97,9 +100,9 @@ def _discard_to_bag(game: Playout, search: ExactSearch, seat: int, drawn: int, k
 
 
 @inner
-def _explain_pick_ups(game: Playout, search: ExactSearch, seat: int) -> None:
+def _explain_pick_ups(game: Playout, seat: int) -> None:
     """Bring in cards that go with each pick-up, until the seat would have wanted it."""
-    cards, company = game.known[seat] & ~game.wild_mask, 0
+    cards, company = game.known[seat] & ~game.wild_mask, game.wild_mask
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
         company |= game.near[card]
@@ -108,8 +111,9 @@ def _explain_pick_ups(game: Playout, search: ExactSearch, seat: int) -> None:
             game.barred = 0
             wanted = wants(game, seat, card)
             give_card(game, seat, card)
+            idle = _hidden_cards(game, seat) & ~company
             near, slot, total = related(game, seat, card), -1, 0.0
-            for each in range(0 if wanted else game.bag_size):
+            for each in range(game.bag_size if idle and not wanted else 0):
                 if has(near, game.bag[each]):
                     total += game.likelihood[seat, game.bag[each]]
                     # Reservoir sampling: each card replaces the choice with its share of the total.
@@ -117,14 +121,9 @@ def _explain_pick_ups(game: Playout, search: ExactSearch, seat: int) -> None:
                         slot = each
             if slot < 0:
                 break
-            drawn, idle = _out_of_bag(game, slot), _hidden_cards(game, seat) & ~company
-            give_card(game, seat, drawn)
-            if game.way == Way.KNOCK and idle:  # to lose its worst card would cut its deadwood too
-                for _ in range(random_below(game, count_bits(idle))):
-                    idle &= idle - 1
-                _throw_back(game, seat, lowest_bit(idle))
-            else:
-                _discard_to_bag(game, search, seat, drawn, True)
+            give_card(game, seat, _out_of_bag(game, slot))
+            # To lose its worst card would make the rest of the hand better too.
+            _throw_back(game, seat, nth_bit(idle, random_below(game, 1 << 20)))
 
 
 @inner
@@ -149,15 +148,17 @@ def _grow(game: Playout, search: ExactSearch, seat: int, last_try: bool) -> bool
     if game.way == Way.SHOW and not last_try and _would_have_dropped(game, search, seat):
         return False
     if not game.deep_draw and not has(game.random, seat) and (free_melding or not down):
-        _explain_pick_ups(game, search, seat)
+        _explain_pick_ups(game, seat)
     # A hand that drew from the last few cards again and again would end with the best of them.
     draws = min(int(game.draws[seat] + random_fraction(game)), MOST_DRAWS, game.bag_size)
+    # Even a hand that does not grow has lost the cards that it would have laid down.
+    turns = max(draws, int(has(game.has_drawn, seat) and (down or free_melding)))
     now, made, fits = game.turn, 0, True
-    for _ in range(2 * draws + 6):
-        if made == draws or not fits:
+    for _ in range(2 * turns + 6):
+        if made == turns or not fits:
             break
-        game.turn = now * (made + 1) // (draws + 1)  # early on, a player keeps other cards
-        if _discard_to_bag(game, search, seat, _draw(game, seat), False):
+        game.turn = now * (made + 1) // (turns + 1)  # early on, a player keeps other cards
+        if _play_a_turn(game, search, seat, draws > 0):
             fits = down or free_melding or last_try
         else:
             made += 1

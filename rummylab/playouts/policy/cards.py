@@ -86,17 +86,25 @@ def describe_card(game: Playout, seat: int, card: int, company: int) -> None:
 
 
 @inner
-def describe_table(game: Playout, seat: int) -> None:
-    """Features for a game in which melds go on the table."""
-    decision(game, seat)
-    threat, fewest, down = 0.0, 99, 0
+def fewest_cards(game: Playout, seat: int) -> int:
+    """That any rival holds."""
+    fewest = 99
     for other in range(game.seats):
         if other != seat and has(game.playing, other):
             fewest = min(fewest, game.count[other])
-            if has(game.down, other):
-                threat, down = threat + 1 / (1 + game.count[other]), down + 1
+    return fewest
+
+
+@inner
+def describe_table(game: Playout, seat: int) -> None:
+    """Features for a game in which melds go on the table."""
+    decision(game, seat)
+    threat, down = 0.0, 0
+    for other in range(game.seats):
+        if other != seat and has(game.playing & game.down, other):
+            threat, down = threat + 1 / (1 + game.count[other]), down + 1
     feature(game, 2 * threat)
-    feature(game, 2 / (1 + fewest))
+    feature(game, 2 / (1 + fewest_cards(game, seat)))
     feature(game, down / 2)
     flag(game, has(game.down, left_of(game, seat)))
     feature(game, 3 / (1 + game.count[seat]))

@@ -92,7 +92,7 @@ def _describe(game: Playout, seat: int, hand: int, unseen: int) -> float:
         left = loose_cards(game, hand | out)
         if count_bits(left) <= count_bits(loose):
             then = value_of(game, left) - _costliest(game, left)
-            comes = game.comes[lowest_bit(out)]
+            comes = game.comes_next[lowest_bit(out)]
             useful, saved = useful | out, saved + (now - then) * comes
             knocks += comes if then <= game.knock_limit else 0
             gins |= 0 if then else out
@@ -131,7 +131,7 @@ def _begin(game: Playout, seat: int) -> None:
     feature(game, min(game.to_go[seat], 100) / 50)
     feature(game, min(game.to_go[rival], 100) / 50)
     feature(game, count_bits(game.known[seat]) / 3)
-    feature(game, 8 / (8 + game.loose_value))
+    feature(game, 8 / (8 + game.rival_deadwood))
     # A rival who has won small knocks early, and one who has won large waits for gin.
     won = game.hands_won[rival]
     usual = game.total[rival] / max(won, 1) / (1.5 if game.doubled_by_upcard[SPADE] else 1)
@@ -141,7 +141,7 @@ def _begin(game: Playout, seat: int) -> None:
 
 @inlined
 def _describe_feeding(game: Playout, card: int) -> None:
-    pairs, late = min(pairs_for(game, card), 1), 8 / (8 + game.loose_value)
+    pairs, late = min(pairs_for(game, card), 1), 8 / (8 + game.rival_deadwood)
     feature(game, 3 * game.lengthens[card])
     feature(game, 3 * pairs)
     feature(game, 6 * late * (game.lengthens[card] + pairs))
@@ -294,7 +294,7 @@ def _knocks(game: Playout, seat: int, card: int, least: int, instead: int) -> bo
     feature(
         game, 8 * (count_bits(lay_offs) / max(count_bits(unseen), 1) - chance_of(game, lay_offs))
     )
-    feature(game, (2 + least) / (4 + game.loose_value))
+    feature(game, (2 + least) / (4 + game.rival_deadwood))
     if learns(game, seat):
         game.exit_points = _lead_by_knocking(game, seat, card)
     return stops(game, seat, SETTLES_IT if more < 0.01 else 0.0)

@@ -52,11 +52,12 @@ def _list_melds(game: Playout, cards: int, known: int, thrown: int) -> None:
 @inner
 def guess_hand(game: Playout, seat: int) -> None:
     """By card, the chance that the rival `holds` it, that it `lengthens` a meld of theirs, and
-    that it `comes` next from the stock. Also the `loose_value` that they are likely to have."""
+    that it `comes_next` from the stock. Also the likely `rival_deadwood`."""
     rival, unseen = 1 - seat, game.out_mask & ~game.held[seat]
     known, age = game.known[rival], min(game.turn / 20, 1)
     for card in range(53):
-        game.in_melds_of[card] = game.holds[card] = game.lengthens[card] = game.comes[card] = 0
+        game.in_melds_of[card] = game.holds[card] = 0
+        game.lengthens[card] = game.comes_next[card] = 0
     _list_melds(game, unseen | known, known, game.thrown[rival])
 
     unexplained, weights = 0.6 + 3.6 * age / (0.8 + age), 1.5
@@ -88,18 +89,18 @@ def guess_hand(game: Playout, seat: int) -> None:
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
         kept = 1 / (1 + 0.1 * age * game.values[card] ** 2) + 0.05 * min(game.in_melds_of[card], 6)
-        game.comes[card] = kept * (1 - game.holds[card])
-        total += game.comes[card]
+        game.comes_next[card] = kept * (1 - game.holds[card])
+        total += game.comes_next[card]
     cards, share, in_stock, loose = unseen, max(places, 0.5) / total, 1e-9, 0.0
     while cards:
         card, cards = lowest_bit(cards), cards & (cards - 1)
-        more = min(game.comes[card] * share, 0.8 * (1 - game.holds[card]))
+        more = min(game.comes_next[card] * share, 0.8 * (1 - game.holds[card]))
         game.holds[card], loose = game.holds[card] + more, loose + more * game.values[card]
         in_stock += 1 - game.holds[card]
-    game.loose_value = int(loose)
+    game.rival_deadwood = int(loose)
     while unseen:
         card, unseen = lowest_bit(unseen), unseen & (unseen - 1)
-        game.comes[card] = (1 - game.holds[card]) / in_stock
+        game.comes_next[card] = (1 - game.holds[card]) / in_stock
     while known:
         game.holds[lowest_bit(known)] = 1
         known &= known - 1
@@ -110,7 +111,7 @@ def chance_of(game: Playout, cards: int) -> float:
     """That one of these comes next from the stock."""
     total = 0.0
     while cards:
-        total, cards = total + game.comes[lowest_bit(cards)], cards & (cards - 1)
+        total, cards = total + game.comes_next[lowest_bit(cards)], cards & (cards - 1)
     return total
 
 

@@ -8,8 +8,18 @@ random     Draws and discards at random. Training and imagined pasts use it, and
 
 from __future__ import annotations
 
-from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
-from rummylab.playouts.state import NO_CARD, Ask, Playout, Step, has, lose_sight, say, splitmix
+from rummylab.machine_code import inlined, inner, lowest_bit
+from rummylab.playouts.state import (
+    NO_CARD,
+    Ask,
+    Playout,
+    Step,
+    has,
+    lose_sight,
+    nth_bit,
+    say,
+    splitmix,
+)
 from rummylab.playouts.turns import stock_is_spent, top_card, top_is_free
 
 #: The temperature of a casual seat's softmax. benchmarks/styles.py shows how well it then plays.
@@ -48,9 +58,7 @@ def moves_at_random(game: Playout, decision: int, seat: int) -> bool:
         cards = game.held[seat] & ~game.barred
         if not cards or game.owes or game.melds_laid > game.melds_per_turn:
             return False
-        for _ in range(luck % count_bits(cards)):
-            cards &= cards - 1
-        say(game, Step.DISCARD, lowest_bit(cards), 0, 0)
+        say(game, Step.DISCARD, nth_bit(cards, luck), 0, 0)
     elif decision == Ask.TO_BUY:
         say(game, Step.BUY if luck % 4 == 0 else Step.PASS, NO_CARD, 0, 0)
     elif decision in (Ask.TO_DRAW, Ask.TO_TAKE):
