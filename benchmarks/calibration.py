@@ -21,11 +21,12 @@ from rummylab.engine.match import Match
 from rummylab.engine.referee import judge
 from rummylab.engine.standings import Standings
 from rummylab.playouts.packing import write_true_cards
-from rummylab.playouts.runner import Runner
+from rummylab.playouts.runner import Runner, stakes_of
 from rummylab.playouts.state import WINNER
 from rummylab.playouts.steps import to_steps
+from rummylab.playouts.value import NO_HAND
 
-SEATS = {"indian": 4, "ten-step": 4, "liverpool": 3}
+SEATS = {"indian": 4, "ten-step": 4, "liverpool": 3, "pool-101": 4}
 #: The choice whose margin is checked: the decision at which it comes, and the bolder move.
 MARGINS = {
     "gin": "knock",
@@ -35,7 +36,7 @@ MARGINS = {
     "liverpool": "buy",
 }
 #: The playouts for each position, and about how many positions come from a round of turns.
-PLAYOUTS, WORLDS, KEPT = 12, 16, 0.3
+PLAYOUTS, WORLDS, KEPT = 12, 48, 0.3
 #: If so few playouts clearly bear the expert out, a full analysis is spared.
 GLANCE = 150
 
@@ -180,6 +181,22 @@ def print_gains(names, count, seed, jobs):
     row("all", count * len(names), np.vstack(together))
 
 
+def match_chances(name, count, seed):
+    """Each seat's chance between the hands of experts' matches, beside who really won."""
+    seats, rows = SEATS.get(name, 2), []
+    log = rl.simulate(name, ["expert"] * seats, matches=count, seed=seed, jobs=1)
+    for number, record in enumerate(log.records):
+        won = np.isin(range(seats), winners := record.standings.winners) / len(winners)
+        for hand in record.outlines[1:]:
+            said = stakes_of(record.rules, hand.before).chances(NO_HAND[None])[0]
+            rows += [(number, *each) for each in zip(said, won, strict=True)]
+    if not rows:
+        return f"| {name} | {seats} | one deal | |"
+    match, said, won = np.array(rows).T
+    gap = abs(np.subtract(*binned(said, said, won, np.arange(1, 5) / 5))).max()
+    return f"| {name} | {seats} | {slope(match, said, said, won)} | {gap:.1%} |"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("variants", nargs="*", default=list(rl.VARIANTS), help="default: all")
@@ -188,7 +205,13 @@ def main():
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--plot", default=Path(__file__).parents[1] / "docs/calibration.png")
     parser.add_argument("--gains", type=int, help="in place of that, analyse so many decisions")
+    parser.add_argument("--matches", type=int, help="or check `wins_match` in so many matches")
     asked = parser.parse_args()
+    if asked.matches:
+        print("| Variant | Seats | Slope | Widest gap |\n|---|--:|--:|--:|")
+        tasks = (delayed(match_chances)(n, asked.matches, asked.seed) for n in asked.variants)
+        print("\n".join(Parallel(asked.jobs)(tasks)))
+        return
     if asked.gains:
         print_gains(asked.variants, asked.gains, asked.seed, asked.jobs)
         return

@@ -177,7 +177,10 @@ def shrinkage_features(game: Any, in_worlds: Any) -> Any:
     known = np.array([_among(mask & ~game["wild_mask"]) for mask in game["known"][:seats]])
     by_pick_ups = np.minimum(known @ _LINKS, 1)
     by_card = [*np.repeat(by_seat[..., None], 53, axis=2), *by_pick_ups]
-    by_card += [(in_worlds - dealt_evenly(game)).clip(0), np.tile(_among(game["wild_mask"]), (seats, 1))]
+    by_card += [
+        (in_worlds - dealt_evenly(game)).clip(0),
+        np.tile(_among(game["wild_mask"]), (seats, 1)),
+    ]
     return np.dstack(by_card) * (game["early_size"] == 0)
 
 

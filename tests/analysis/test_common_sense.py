@@ -188,6 +188,13 @@ def test_a_knock_that_should_win_the_match_is_made():
     assert expert(game.view()).action == "knock"
 
 
+def test_a_poor_hand_is_melded_where_a_rummy_would_lose_the_match():
+    hands = {"Me": "Qd Qh Qc Qs Ac 2s 7c 5h 9d 4d 3s", "Ben": None}
+    view = rl.position("basic", hands, phase="play", turns=8, picked_up={"Ben": "Jc 8s"}).view()
+    assert expert(view).action == (hint := advise(view)).move.action == "meld"
+    assert len(hint.move.cards) == 4 and "lose you the match" in hint.reason
+
+
 def test_late_in_a_hand_the_chance_of_the_match_still_decides():
     """By now a knock may be undercut, so waiting can be right."""
     late = "Kd Qs 6h 8s 9h Ts 5s 4h Qh Kh Qd"

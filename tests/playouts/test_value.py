@@ -86,3 +86,9 @@ def test_in_points_rummy_the_winner_collects():
     row[[0, 1, 2, WINNER, ENDING]] = 20, 0, 55, 1, ENDINGS.index("show")
     stakes = stakes_of(rl.variant("indian"), Standings.start(3))
     assert stakes.values(row[None]).tolist() == [[-20, 75, -55]]
+
+
+def test_a_lead_counts_in_basic_rummy_though_one_hand_can_win_the_match():
+    """Experts who lead by 90 win about three matches in four."""
+    before = Standings.start(2)._replace(totals=(90, 0))
+    assert 0.65 < stakes_of(rl.variant("basic"), before).chances(NO_HAND[None])[0, 0] < 0.85

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import rummylab as rl
+from rummylab.playouts import tells
+from rummylab.playouts.packing import fitted
 from rummylab.playouts.runner import Runner
 
 LATE = "As Ah Js Jc Tc 2h Ac Ad Qs 3h Ks"
@@ -60,3 +62,19 @@ def test_what_a_player_threw_and_picked_up_tells_of_the_rest():
     usual, took, threw = chances(), chances(picked_up=[None, "6s"]), chances(threw=[None, "6s"])
     assert took["6s"] == 1 and threw["6s"] == 0
     assert took["6h"] > usual["6h"] > threw["6h"]
+
+
+@pytest.mark.parametrize("style", ["simple", "stubborn"])
+def test_a_hand_grows_by_the_weights_that_were_fitted_for_its_style(style):
+    view = rl.position("gin", [MINE, None], turns=6).view()
+    game = Runner.from_view(view, 1, ["expert", style]).load()
+    weights = fitted()["knock/growth"][tells.STYLES.index(style)]
+    assert game["draws"][1] == pytest.approx(tells.features(game, view)[1][1] @ weights, abs=1e-3)
+
+
+def test_one_who_melds_at_once_is_not_left_holding_a_meld():
+    mine = "2h 3h 7h Td Th 9s 6s Jh 3c 4c 9c Qc Kd"
+    view = rl.position("500", [mine, 10], melds=[None, "8c 8d 8s"], turns=1).view()
+    runner = Runner.from_view(view, 1, ["expert", "hasty"])
+    melded = [bool(rl.optimise(runner.world(n)[0][1], "500").melds) for n in range(100)]
+    assert np.mean(melded) < 0.1

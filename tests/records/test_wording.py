@@ -158,6 +158,8 @@ THREE = "Me", "Ann", "Ben"
         ("500", THREE[:2], f"{FIVE_HUNDRED}\ndraw Ac, discard 2c; Ann draws, discards Kd\n"
             "I draw Qs (3 cards) and put down Qs, Qd and Qh, then throw 9d", "Me: discard 9d"),
         ("ten-step", THREE, f"deal {STEP}, upcard Ks, first Ann\nBen buys Ks 9d", "Ben: buy Ks"),
+        ("ten-step", THREE, f"deal {STEP}, upcard Ks, first Ann\nNobody buys.\n"
+            "Ann draws and discards 9d", "Ann: discard 9d"),
         ("ten-step", THREE, f"deal {STEP}, upcard Ks, first Ann\nI buy it and draw 9d",
             "Me: buy Ks 9d"),
         ("ten-step", THREE, f"deal {STEP}, upcard Ks\nI drew 7s, went down with Qc Qd Qh / 7h 7d 7c"

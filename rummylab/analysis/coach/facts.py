@@ -45,6 +45,7 @@ BY_CAUSE: dict[str, dict[str, float]] = {
     "score": {
         "points to win": 12, "points to lose": -9, "out of the pool": -30, "stays in the pool": 9,
         "ahead in the pool": 9, "last drop": -9, "back in": 9, "wins the match": 5,
+        "stays in the match": 14,
     },
     "sequel": {"more to play": 2, "cards stuck": -2},
 }
@@ -332,6 +333,19 @@ def _puts_down(c: Choice) -> Iterator[Fact]:
         yield Fact("more to play", f"You still have {', and '.join(more)}.", n, (), n)
 
 
+def _stays_in_the_match(c: Choice) -> Iterator[Fact]:
+    """Where a lone rival scores the cards that are left, fewer of them may not be enough."""
+    scoring, (seat, *more) = c.rules.scoring, c.reading.others
+    holds_back = c.thrown and Counter(c.thrown) <= Counter(c.after.cards)
+    if scoring.score_by != "winnings" or more or not holds_back or c.figures.ends_now:
+        return
+    held, left = (c.rules.value(without(hand.cards, c.thrown)) for hand in (c.before, c.after))
+    doubles = scoring.going_rummy_doubles and not c.view.played[seat]
+    if left * (1 + doubles) < (need := c.reading.to_win(seat)) <= held * (1 + doubles):
+        words = f"If {c.next_player} goes {'rummy' if doubles else 'out'}, {held} points in hand"
+        yield Fact("stays in the match", f"{words} lose you the match, and {left} do not.", need)
+
+
 def _holds_back(c: Choice) -> Iterator[Fact]:
     """What the cards could do in the hand."""
     if c.figures.ends_now or not Counter(c.thrown) <= Counter(c.after.cards):
@@ -531,5 +545,5 @@ _FINDERS = {
     "discard": (_loses, _spares, _feeds, _waits), "give": (_loses, _spares), "drop": (_drops,),
     "take": (_gains, _carries, _races), "buy": (_gains, _carries), "knock": (_knocks, _races),
     "draw": (_draws,), "pass": (_draws,),
-} | dict.fromkeys(("meld", "lay"), (_loses, _puts_down, _holds_back, _opens, _races))
+} | dict.fromkeys(_DOING, (_loses, _puts_down, _stays_in_the_match, _holds_back, _opens, _races))
 # fmt: on

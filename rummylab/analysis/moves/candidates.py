@@ -8,9 +8,20 @@ from rummylab.engine.melding import melds_freely
 from rummylab.optimiser import MAX_CARDS, arrange, as_grouped
 
 
+def usual_move(view: View) -> Move:
+    """The expert's. It lays three cards and then adds to them, where a person lays all at once."""
+    own = expert(view)
+    if len(own.groups) != 1 or own.action != "meld":
+        return own
+    longer = (move for move in view.options() if move.action == "meld" and len(move.groups) == 1)
+    longer = (move for move in longer if {*own.cards} < {*move.cards})
+    natural = (m for m in longer if not any(view.rules.wild[c] for c in {*m.cards} - {*own.cards}))
+    return max(natural, key=lambda move: len(move.cards), default=own)
+
+
 def sensible_moves(view: View) -> list[Move]:
-    """The expert's move first, and then the other options, without those that only repeat."""
-    options, own = view.options()[: 1 if view.decision == "cut" else None], expert(view)
+    """The usual move first, and then the other options, without those that only repeat."""
+    options, own = view.options()[: 1 if view.decision == "cut" else None], usual_move(view)
     moves = [own, *(move for move in options if not alike(move, own))]
     # Needless deadwood is a loss that can be counted, and one valid show is as good as another.
     knocks = {

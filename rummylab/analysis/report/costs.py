@@ -6,6 +6,7 @@ many decisions.
 
 from collections.abc import Iterable, Iterator
 
+from rummylab.analysis.moves.candidates import usual_move
 from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.review.verdicts import COUNTED, Judgement, by_counting, judge_move
 from rummylab.bots.lineup import YARDSTICKS
@@ -23,7 +24,7 @@ def costs_in_a_hand(
     charged = [0.0] * (1 + len(YARDSTICKS))
     for view, played in choices:
         theirs = {name: judge(view, bot(view)) for name, bot in YARDSTICKS.items()}
-        usual = theirs["expert"]
+        usual = theirs["expert"] = usual_move(view)
         losses = [_loss(view, move, played, usual) for move in (played, *theirs.values())]
         beyond_expert = _loss(view, usual, played, usual)
         for n, loss in enumerate(losses):

@@ -76,6 +76,7 @@ MARKS += r"[a-z]{0,6}\b(?=[.,]? (?:at |[a-z]+ )?\d)|(?<=\d)(?:st|nd|rd|th)(?: tu
 TAIL = rf"(?: {_TIME})?[ .,;!]{{0,9}}(?: (?:#(?!\d)|//).*)?$"
 #: Whole lines that tell of no move. From `player score` on, they are the EAAI framework's.
 REMARKS = r"(?:#|//).*|\W*(?:(?:turn|move|round|hand) #?\d+\W*)?"
+REMARKS += r"|no(?:body| ?one)(?: else)? (?:buys|bought|want(?:s|ed))(?: it)?\W*"
 REMARKS += r"|player score|[01] \d+|player \d (?:has \[.*\] with \d+ deadwood|.* and forfeits)\."
 REMARKS += r"|the draw pile was reduced .*|\d+ games played in .*|games won: .*"
 
