@@ -153,12 +153,13 @@ def stakes_in(rules: Rules, before: Standings) -> Stakes:
 @lru_cache(maxsize=64)
 def _slow_model(rules: Rules, seats: int) -> MatchModel:
     steps = range(1, len(rules.contracts) + 1) or [1]
-    blocks: list[Any] = []
+    by_step = []
     for step in steps:
         start = Standings.start(seats)._replace(steps=(step,) * seats)
         hands = Playouts((rules, start), [simple] * seats, seed=0)
-        blocks += hands.blocks(range(SLOW_SAMPLE // len(steps) + 1), [None], 1)
-    return MatchModel(rules, seats, np.concatenate(blocks)[:, 0])
+        blocks = hands.blocks(range(SLOW_SAMPLE // len(steps) + 1), [None], 1)
+        by_step.append(np.concatenate(list(blocks)))
+    return MatchModel(rules, seats, np.concatenate(by_step, axis=1))
 
 
 def view_of(position: object) -> View | None:

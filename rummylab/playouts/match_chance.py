@@ -176,6 +176,15 @@ def seat_in_turn(sheet: Sheet, samples: ResultRows, results: ResultRows) -> None
         _seat_a_sample(sheet, sample, nth_bit(sheet.playing, row), results[row])
 
 
+@inner
+def _of_its_step(sheet: Sheet, number: int) -> int:
+    """The sample runs through the steps again and again. A later step's hands swing more."""
+    step = sheet.goal - sheet.to_score if sheet.format == STEPS else 0
+    for seat in range(sheet.seats if sheet.format == OWN_STEPS else 0):
+        step = max(step, sheet.steps[seat] - 1)
+    return int(number * sheet.goal + step) if sheet.format in (STEPS, OWN_STEPS) else number
+
+
 # fmt: off
 @compiled
 def _simulate(
@@ -190,7 +199,7 @@ def _simulate(
         for count in range(MOST_HANDS):
             luck = splitmix(match << 16 | count)
             seat = nth_bit(sheet.playing, luck >> 16)
-            _seat_a_sample(sheet, samples[luck % len(samples)], seat, hand)
+            _seat_a_sample(sheet, samples[_of_its_step(sheet, luck) % len(samples)], seat, hand)
             won = _add_hand(sheet, hand)
             if won:
                 break

@@ -68,7 +68,7 @@ def _before_any_hand(rules: Rules, seats: int) -> Any:
 
 
 def _sample(rules: Rules, seats: int, model: MatchModel | None) -> Any:
-    """Experts' hands of every step, played for the match as a `model` has it, or for points."""
+    """Experts' hands, by number and step, played for the match as a `model` has it, or for points."""
     steps, blocks = range(1, len(rules.contracts) + 1) or [1], []
     for step in steps:
         before = Standings.start(seats)._replace(steps=(step,) * seats)
@@ -78,8 +78,8 @@ def _sample(rules: Rules, seats: int, model: MatchModel | None) -> Any:
         count = SAMPLE_HANDS[rules.finish.ending] // len(steps) // 2
         runner = Runner(rules, Task.PLAY_NEW_DEALS, step)
         blocks.append(runner.play(count if model else 0, count)[:, 0])
-    sample = np.stack(blocks, axis=1).reshape(-1, RESULT_SIZE)
-    sample[sample[:, ENDING] == Ending.FAILED] = NO_HAND
+    sample = np.stack(blocks, axis=1)
+    sample[sample[..., ENDING] == Ending.FAILED] = NO_HAND
     return sample
 
 
@@ -92,7 +92,7 @@ def match_model(rules: Rules, seats: int) -> MatchModel:
     """
     plain = _sample(rules, seats, None)
     played = _sample(rules, seats, MatchModel(rules, seats, plain))
-    return MatchModel(rules, seats, np.stack([plain, played], axis=1).reshape(-1, RESULT_SIZE))
+    return MatchModel(rules, seats, np.stack([plain, played], axis=1))
 
 
 @lru_cache(maxsize=64)

@@ -40,10 +40,11 @@ NO_HAND[[WINNER, ENDING]] = NOBODY, Ending.VOID
 
 
 class MatchModel:
-    """How matches go under some rules, from a `sample` of results of whole hands."""
+    """How matches go under some rules, from a `sample` of whole hands' results, step by step."""
 
     def __init__(self, rules: Rules, seats: int, sample: Any) -> None:
-        self.rules, self.seats, self.sample = rules, seats, np.ascontiguousarray(sample)
+        sample = np.ascontiguousarray(sample).reshape(-1, RESULT_SIZE)
+        self.rules, self.seats, self.sample = rules, seats, sample
         #: The standard deviation of a seat's points in a hand, and of its value.
         self.spread = round(max(float(sample[:, :seats].std()), 1), 3)
         self.unit = round(max(float(in_points(rules, (True,) * seats, sample).std()), 1), 3)

@@ -28,6 +28,7 @@ from rummylab.playouts.state import (
     random_below,
     random_fraction,
     take_card,
+    turn_up,
 )
 from rummylab.playouts.turns import set_stock
 
@@ -175,10 +176,11 @@ def _would_have_knocked(game: Playout, seat: int) -> bool:
 
 @inner
 def _may_have_waited(game: Playout, seat: int) -> bool:
-    """Whether to wait for gin turns on what the rival has thrown. If that is forgotten, a coin
-    decides, unless a larger win would add nothing."""
+    """Whether to wait for gin turns on what has been thrown. If who threw what is forgotten, a coin
+    decides. If the cards are too, it may have. But a larger win must add something."""
     gains = game.stakes[seat, LARGE_WIN] - game.stakes[seat, SMALL_WIN] > 0.01
-    return bool(game.way == Way.KNOCK and game.late and gains and random_below(game, 2))
+    waited = game.buried_to > game.buried_from or (game.late and random_below(game, 2))
+    return bool(game.way == Way.KNOCK and gains and waited)
 
 
 @inner
@@ -223,8 +225,11 @@ def imagine(game: Playout, search: ExactSearch) -> None:
     game.barred, game.owes, game.melds_laid, game.pile_closed, game.learning = turn
 
     for slot in range(game.buried_from, game.buried_to):
-        game.pile[slot] = _likely_card(game, BURIED)
-        game.times_held[BURIED, game.pile[slot]] += 1
+        game.pile[slot] = card = _likely_card(game, BURIED)
+        game.times_held[BURIED, card] += 1
+        # The players saw it at the time, and a rival who had forgotten it would play too badly.
+        turn_up(game, card)
+        game.pile_mask |= 1 << card
     for seat in range(game.seats):
         cards = game.held[seat]
         while cards:
