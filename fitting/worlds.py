@@ -4,6 +4,9 @@ Positions are cut from play in each style (positions.py). In each round their hi
 imagined and played out. A feature gains weight if true hands show it more often than imagined ones,
 and hands grow for longer if true ones fare better. Last comes how far the grown hands overstate
 their likeliest cards. See playouts/tells.py.
+
+A position that is remembered in part is fitted to the last fit's worlds for its whole history. So
+after a large change to the expert, run this twice.
 """
 
 import argparse
@@ -71,7 +74,9 @@ class Position:
         self.of_hands *= np.array(view.playing)[:, None]  # a dropped hand does not grow
         self.held = np.array([np.bincount(cards, minlength=53) > 0 for cards in cut.hands])
         self.buried = np.bincount(list(cut.forgotten(view).elements()), minlength=53)
-        self.fares = self._fares(cut.truth.play(0, TRUE_PLAYOUTS))
+        # The worlds of the whole history have the true hands' mean, and far less noise.
+        aim = cut.truth if view is cut.view else Runner.from_view(cut.view, key + 1, cut.styles)
+        self.fares = self._fares(aim.play(0, TRUE_PLAYOUTS))
         # Most of a starting point is its rules and nets, which would fill the memory many times.
         own = self.runner.start
         self.runner.start = shared = STARTS.setdefault((view.start.rules, self.seats), own)
@@ -118,7 +123,7 @@ def positions(family, rng):
             before = Standings.start(len(before.totals))._replace(steps=before.steps)
         for cut in cuts(rules, before, style, rng.random() < 0.15, rng):
             view = (
-                remembered(cut.view, rng.choice([*FORGOTTEN, "some", "none", *["history"] * 4]))
+                remembered(cut.view, rng.choice([*FORGOTTEN, "some", "none", *["history"] * 6]))
                 or cut.view
             )
             if (each := Position(cut, view, int(rng.integers(2**40)))).rivals:
@@ -202,7 +207,10 @@ def main():
         print(f"Rivals fare {fares.mean():.4f}, and imagined {would_fare.mean():.4f}", flush=True)
     now = weights()
     shrinkage = fitted_shrinkage(kept[:: len(kept) // 2000 + 1], now)
-    fitted = {"likelihood": now[0], "growth": now[1], "buried": now[2][0], "shrinkage": shrinkage}
+    differing = [*STYLES.get(asked.family, USUAL_STYLES), "random"]
+    rows = [n * (style in differing) for n, style in enumerate(tells.STYLES)]  # or the expert's
+    fitted = {"likelihood": now[0][rows], "growth": now[1][rows]}
+    fitted |= {"buried": now[2][0], "shrinkage": shrinkage}
     save(asked.family, **{name: weights.round(3) for name, weights in fitted.items()})
 
 

@@ -68,14 +68,14 @@ def _before_any_hand(rules: Rules, seats: int) -> Any:
 
 
 def _sample(rules: Rules, seats: int, model: MatchModel | None) -> Any:
-    """Experts' hands, by number and step, played for the match as a `model` has it, or for points."""
+    """Experts' hands, by number and step: played for a `model`'s match, or for points."""
     steps, blocks = range(1, len(rules.contracts) + 1) or [1], []
     for step in steps:
         before = Standings.start(seats)._replace(steps=(step,) * seats)
         stakes = Stakes(model, before).features if model else PLAIN_STAKES
         _MEMORY.words[:_START_WORDS] = _before_the_deal(rules, before, rules.packs(seats), False)
         _MEMORY.game["rotating"], _MEMORY.game["stakes"][:seats] = True, stakes
-        count = SAMPLE_HANDS[rules.finish.ending] // len(steps) // 2
+        count = max(SAMPLE_HANDS[rules.finish.ending] // len(steps) // 2, 1)
         runner = Runner(rules, Task.PLAY_NEW_DEALS, step)
         blocks.append(runner.play(count if model else 0, count)[:, 0])
     sample = np.stack(blocks, axis=1)

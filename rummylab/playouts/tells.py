@@ -105,7 +105,9 @@ def _of_hand(game: Any, view: Knowledge, seat: int, turns: float) -> list[Any]:
     vague = [forgotten, forgotten > 0, min(buried, 3), buried, *(untold * stages)]
     vague += [buried * pick_ups / 2, buried * (len(view.players) > 2), untold * melded * stages[1]]
     vague += [share * melded**power for share in (forgotten > 0, untold) for power in (1, 2)]
-    return [*seen, *np.multiply([*seen, *np.multiply(vague, not down)], old > 0)]
+    vague += [*(stages * (buried > 0)), *(stages * untold * (len(view.players) > 2))]
+    gathers = not (down and view.rules.contracts)  # once a contract is down, the rest is shed
+    return [*seen, *np.multiply([*seen, *np.multiply(vague, gathers)], old > 0)]
 
 
 def _melding(game: Any, seat: int) -> Any:
@@ -177,10 +179,8 @@ def shrinkage_features(game: Any, in_worlds: Any) -> Any:
     known = np.array([_among(mask & ~game["wild_mask"]) for mask in game["known"][:seats]])
     by_pick_ups = np.minimum(known @ _LINKS, 1)
     by_card = [*np.repeat(by_seat[..., None], 53, axis=2), *by_pick_ups]
-    by_card += [
-        (in_worlds - dealt_evenly(game)).clip(0),
-        np.tile(_among(game["wild_mask"]), (seats, 1)),
-    ]
+    above_even = (in_worlds - dealt_evenly(game)).clip(0)
+    by_card += [above_even, np.tile(_among(game["wild_mask"]), (seats, 1))]
     return np.dstack(by_card) * (game["early_size"] == 0)
 
 
