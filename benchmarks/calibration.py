@@ -14,6 +14,8 @@ from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 import rummylab as rl
+from rummylab.analysis.moves.candidates import alike, usual_move
+from rummylab.analysis.moves.standard import standard_look
 from rummylab.analysis.moves.weighing import VALUE, less_luck, measured
 from rummylab.analysis.play_out import Playouts
 from rummylab.analysis.report.luck import lead_of
@@ -37,8 +39,6 @@ MARGINS = {
 }
 #: The playouts for each position, and about how many positions come from a round of turns.
 PLAYOUTS, WORLDS, KEPT = 12, 48, 0.3
-#: If so few playouts clearly bear the expert out, a full analysis is spared.
-GLANCE = 150
 
 
 def leads(points, view):
@@ -145,16 +145,16 @@ def gains(name, count, seed):
     """Where `analyse` and the expert disagree, the value of following it: in worlds that it has not
     seen, and against the true hands. Returns a row for each disagreement."""
     found, seen = [], 0
-    for number, _, match, move in positions(name, 10**6, seed):
+    for number, _, match, _ in positions(name, 10**6, seed):
         view = match.hand.view(match.hand.pending[0][1])
         if match.hand.refills or view.decision not in ("draw", "offer", "buy", "play"):
             continue
         if (seen := seen + 1) > count:
             break
-        glance = rl.analyse(view, GLANCE, seed=seed + seen, jobs=1)
-        if str(glance.best) == str(move) and not glance.too_close:
+        # The hint is ten times quicker, and finds the decisions that are worth a full analysis.
+        if alike(standard_look(view).best.move, move := usual_move(view)):
             continue
-        if str(best := rl.analyse(view, seed=seen, jobs=1).best) != str(move):
+        if not alike(best := rl.analyse(view, seed=seen, jobs=1).best, move):
             runner, moves = Runner.from_view(view, seen), [to_steps(m, view) for m in (best, move)]
             fresh = runner.play(0, 600, moves)
             write_true_cards(runner.load(), match.hand)

@@ -108,9 +108,10 @@ class Position:
 
     def overstated(self, weights, first):
         """By rival and card: what shrinking to an even deal would add, and what is lacking."""
-        game = self.load(*weights)
+        self.load(*weights)
         grown = Runner(self.runner.rules, self.runner.task, self.runner.key)
         held = grown.times_held(first, MORE_WORLDS)[: self.seats] / MORE_WORLDS
+        game = grown.load()  # without the last world's cards
         back = (tells.dealt_evenly(game) - held)[:, :, None] * tells.shrinkage_features(game, held)
         return np.dstack([back, self.held - held])[self.rivals]
 

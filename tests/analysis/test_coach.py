@@ -506,7 +506,7 @@ def test_a_pick_up_is_named_if_it_is_sure_or_the_playouts_saw_the_card_taken():
     ],
 )
 def test_the_question_that_the_player_has_comes_first(game, words):
-    assert re.match(words, rl.analyse(game, 200, seed=1).reason)
+    assert re.match(words, rl.analyse(game, 800, seed=1).reason)
 
 
 def test_any_legal_move_has_a_reason_and_a_line_of_play():

@@ -77,6 +77,7 @@ def test_a_chance_that_the_expert_keeps_missing_is_charged_once_a_hand(monkeypat
     first, *later = (losses[0] for _, losses in costs_in_a_hand(missed))
     assert first > 3 and later == [first, first]  # the expert takes the card, so each is a slip
     monkeypatch.setattr("rummylab.analysis.report.costs.YARDSTICKS", {"expert": lambda _: "draw"})
+    monkeypatch.setattr("rummylab.analysis.report.costs.usual_move", lambda _: missed[0][1])
     assert [losses for _, losses in costs_in_a_hand(missed)] == [[first] * 2, [0, 0], [0, 0]]
 
 

@@ -30,7 +30,7 @@ def test_hasty_lays_a_meld_that_stubborn_keeps_back(name):
 @pytest.mark.parametrize("name", ["gin", "pool-101"])
 def test_casual_stands_between_simple_and_the_expert(name):
     def casual_against(rival):
-        event = rl.tournament(name, ["casual", rival], matches=300, seed=1)
+        event = rl.tournament(name, ["casual", rival], matches=1200, seed=1)
         return event.standings.set_index("bot").loc["casual"]
 
     assert casual_against("simple").low > 0.5 > casual_against("expert").high

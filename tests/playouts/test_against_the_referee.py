@@ -118,7 +118,7 @@ def test_the_expert_makes_the_moves_of_the_playouts(name):
 
 def test_the_expert_makes_the_moves_of_the_playouts_once_the_pile_is_turned_over():
     rules = rl.variant("basic", max_players=2, hand_size=20)
-    records = list(replays(rules, 30))
+    records = list(replays(rules, 80))
     turned = [record for record in records if Match.resume(record).hand.refills]
     assert len(turned) >= 3
     assert all(same for record in turned for same in same_moves(record, rl.bots.expert))
