@@ -13,6 +13,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("variants", nargs="*", default=VARIANTS, help="default: all")
     parser.add_argument("--matches", type=int, default=600)
+    parser.add_argument("--slow", type=int, default=200, help="matches that the engine must play")
     parser.add_argument("--seed", type=int, default=51)
     asked = parser.parse_args()
     print("| Variant |", " | ".join(f"{a} against {b}" for a, b in PAIRS), "|")
@@ -22,7 +23,7 @@ def main():
         for pair in PAIRS:
             # The engine plays these for the simple bot, far more slowly.
             slow = "simple" in pair and rules.finish.ending == "out"
-            count = asked.matches // (12 if slow else 1)
+            count = asked.slow if slow else asked.matches
             event = rl.tournament(rules, pair, matches=count, seed=asked.seed)
             row = event.standings.set_index("bot").loc[pair[0]]
             cells.append(f"{row.win_rate:.0%} ({row.low:.0%} to {row.high:.0%})")

@@ -122,7 +122,8 @@ def _holds_back(game: Playout, seat: int, melds: int, wilds: int, is_run: bool) 
     if fewest <= race or in_style(game, game.hasty | game.stubborn, seat):
         return fewest > 1 and has(game.stubborn, seat) and game.turn < LONG_HAND * game.seats // 2
     for other in range(game.seats):
-        nearest = min(nearest, game.to_go[other]) if other != seat else nearest
+        if other != seat and has(game.playing, other):
+            nearest = min(nearest, game.to_go[other])
     at_risk, natural = value_held(game, seat) - game.loose_value, game.held[seat] & ~game.wild_mask
     # A card that is only laid off might rather make a meld of its own.
     forgone = _outs(game, seat, natural & ~game.in_melds) - _outs(game, seat, game.loose)

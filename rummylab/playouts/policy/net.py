@@ -222,7 +222,9 @@ def choose(game: Playout, seat: int, head: int, for_real: bool) -> int:
         return int(game.option_card[0]) if game.options else NO_CARD
     net, learning = _begin_scoring(game, seat, head), for_real and learns(game, seat)
     temperature = 1.0 if learning else max(game.turn / (LONG_HAND * game.seats) - 1, 0) * 8
-    temperature += CASUAL_TEMPERATURE * in_style(game, game.casual, seat)
+    # To hold cards back is asked at every turn, so slips would never let it last.
+    slips = in_style(game, game.casual, seat) and head not in (DARING, WAITING)
+    temperature += CASUAL_TEMPERATURE * slips
     best = 0
     for each in range(game.options):
         score = _score(game, net, each + 1)
