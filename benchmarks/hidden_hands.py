@@ -41,7 +41,8 @@ def errors(numbered, memory):
     for number, cut in numbered:
         if view := remembered(cut.view, memory):
             imagined = Runner.from_view(view, len(rows) + cut.hand_number, cut.styles)
-            both = np.array([each.play(0, PLAYOUTS)[:, 0] for each in (imagined, cut.truth)])
+            truth = cut.truth(len(rows) - cut.hand_number)
+            both = np.array([each.play(0, PLAYOUTS)[:, 0] for each in (imagined, truth)])
             lead = leads(view.rules, view.start.before.playing, both)[..., view.seat].mean(axis=1)
             won = both[..., WINNER] == view.seat
             chances = won[0, ::2].mean(), won[0, 1::2].mean(), won[1].mean()

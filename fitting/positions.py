@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 import rummylab as rl
 from rummylab.cards import Cards
+from rummylab.engine.hand import Hand
 from rummylab.engine.match import Match
 from rummylab.engine.view import View
 from rummylab.playouts import packing
-from rummylab.playouts.runner import Runner, in_reach
+from rummylab.playouts.runner import Runner, in_reach, load_unknowns
 from rummylab.playouts.state import Task
 
 #: The whole history, as at the table; or typed in with all, some or none of the past. Some is the
@@ -38,8 +40,12 @@ class Cut(NamedTuple):
     hand_number: int
     view: View
     styles: list[str]  # by seat, who plays on
-    truth: Runner  # it plays on with the true hands, and shuffles the stock
-    hands: list  # the true ones
+    hand: Hand  # the true one
+
+    def truth(self, key):
+        """A runner that plays on with the true hands, and shuffles the stock."""
+        packing.write_true_cards(load_unknowns(self.view, self.hand, self.styles), self.hand)
+        return Runner(self.view.start.rules, Task.PLAY_IMAGINED, key)
 
     def forgotten(self, view):
         """The true discards that a remembered `view` lacks."""
@@ -68,17 +74,20 @@ def cuts(rules, before, style, weak, rng):
         if event.seat == seat and rng.random() < kept:
             view = match.hand.view(seat)
             if view.decision in ("draw", "offer", "buy", "play") and in_reach(view):
-                packing.write_true_cards(Runner.from_view(view, key, styles).load(), match.hand)
-                truth = Runner(rules, Task.PLAY_IMAGINED, int(rng.integers(2**40)))
-                yield Cut(key, view, styles, truth, list(match.hand.hands))
+                yield Cut(key, view, styles, match.copy().hand)
         match.replay(event.move, event.luck)
+
+
+@lru_cache(maxsize=1)  # it takes longer than all the rest
+def line_of(view):
+    return view.line
 
 
 def remembered(view, memory):
     """The view as it would be typed in, or None in the middle of a turn's offers and melds."""
     if memory == "history":
         return view
-    line = view.line
+    line = line_of(view)
     if not line.endswith(("to draw", "to play")):
         return None
     for pattern in FORGOTTEN[memory]:

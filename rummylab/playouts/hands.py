@@ -158,7 +158,7 @@ def run(
             decide(game, search, game.decisions[0], game.deciders[0])
             return
         else:
-            imagine(game, search)
+            imagine(game)
             if game.task == Task.IMAGINE:
                 continue
         if results.shape[1] > 1:

@@ -18,9 +18,11 @@ from rummylab.engine.standings import Standings
 from rummylab.melds.meld import can_be_natural
 from rummylab.optimiser import MAX_CARDS
 from rummylab.optimiser.compiled import TABLE_CARDS, has_table, one_pack, records
-from rummylab.optimiser.mask import HOLDING, run_holdings
+from rummylab.optimiser.mask import ACES, HOLDING, run_holdings
 from rummylab.playouts import table, turns
 from rummylab.playouts.state import (
+    FIRST_RUN,
+    FIRST_SET,
     HASTY_DISCARD,
     HEADS,
     LONGEST_MELD,
@@ -31,16 +33,20 @@ from rummylab.playouts.state import (
     TRIAL,
     Ask,
     Way,
+    stretch,
 )
 from rummylab.rules import SETTINGS, Rules
 from rummylab.rules.settings import OneOf
 
-#: Each family's nets, and how its hidden hands grow. The scripts in fitting/ write it.
+#: Each family's nets. The scripts in fitting/ write it.
 FITTED = Path(__file__).with_name("fitted.npz")
 NET = ("from_decision", "from_option", "from_hidden", "direct")
 NO_OPEN_JOKER, FAR_OFF = 13, 1000
 #: By how a hand is won, the most cards in a hand that the compiled searches have room for.
 MOST_HELD = {"knock": TABLE_CARDS, "show": MAX_CARDS, "out": 60}
+#: What a hidden hand is dealt from, as masks: each card, each run of three, each set of three.
+CHOICES = [1 << card for card in CARDS] + [stretch(c.suit, c.rank + 1, 3) for c in CARDS[:52]]
+CHOICES += [ACES << card.rank ^ 1 << card for card in CARDS[:52]]
 _DECISIONS = {
     "cut": Ask.TO_CUT,
     "offer": Ask.TO_TAKE,
@@ -133,6 +139,9 @@ def write_rules(game: Any, rules: Rules, seats: int) -> None:
         game["run_pairs"][card, : len(pairs)] = pairs
         mates = _mask(other.rank == card.rank and other is not card for other in CARDS)
         game["near"][card] = np.bitwise_or.reduce([mates, *pairs])
+    threes = [run << 13 * suit for run in run_holdings(3, rules) for suit in range(4)]
+    game["choices"] = CHOICES
+    game["choices"][FIRST_RUN:FIRST_SET] *= np.isin(CHOICES[FIRST_RUN:FIRST_SET], threes)
     if ending == "knock":
         game["deadwood_of"], game["loose_of"] = one_pack.suit_table(rules), _loose_table(rules)
     for name in NET:

@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from rummylab.cards import CARDS, Cards
+from rummylab.engine.hand import Hand
 from rummylab.engine.hidden import imagining
 from rummylab.engine.knowledge import Knowledge
 from rummylab.engine.luck import Luck
@@ -118,6 +119,14 @@ def _load_view(view: Knowledge, unknown: imagining.Unknowns, by_sight: bool = Fa
     return _MEMORY.game
 
 
+def load_unknowns(view: Knowledge, world: Hand, styles: Sequence[str]) -> Any:
+    """This thread's record, with the view and what is left to deal. Any `world` of it will do."""
+    unknown = imagining.unknowns(view)
+    packing.write_unknowns(_load_view(view, unknown), view, unknown, world)
+    packing.write_styles(_MEMORY.game, styles)
+    return _MEMORY.game
+
+
 def policy_move(view: Knowledge, style: str = "expert") -> Move | None:
     """What the policy would do, if it has a move. The referee has yet to see it."""
     if not in_reach(view):
@@ -209,10 +218,7 @@ class Runner:
             _MEMORY.words[:_START_WORDS] = _before_the_deal(rules, view.start.before, view.packs)
             _MEMORY.game["mover"] = left_of(view.dealer, view.playing)[0]
             return cls(rules, Task.PLAY_NEW_DEALS, key, styles)
-        unknown, world = imagining.unknowns(view), imagining.imagine(view, 0)
-        packing.write_unknowns(_load_view(view, unknown), view, unknown, world.hand)
-        packing.write_styles(_MEMORY.game, styles)  # the tells depend on them
-        tells.write(_MEMORY.game, view)
+        tells.write(load_unknowns(view, imagining.imagine(view, 0).hand, styles), view)
         return cls(rules, Task.PLAY_IMAGINED, key)
 
     def load(self) -> Any:
@@ -253,20 +259,15 @@ class Runner:
         replay(trace, match, int(result[FIRST]))
         return result, match
 
-    def times_held(self, first: int, count: int) -> Any:
-        """By seat and card, in how many of these worlds the seat holds it."""
+    def holdings(self, first: int, count: int) -> Any:
+        """By seat and card, the share of these worlds in which the seat holds it."""
         game = self.load()
         _run(self.rules, Task.IMAGINE, self.key, first, np.empty((count, 1, RESULT_SIZE), np.int32))
-        return game["times_held"].copy()
-
-    def holdings(self, first: int, count: int) -> Any:
-        """By seat and card, the chance that the seat holds it, judged from these worlds."""
-        in_worlds, game = self.times_held(first, count) / count, self.load()
-        return tells.holdings(game, in_worlds[: game["seats"]], packing.family(self.rules))
+        return game["times_held"][: game["seats"]] / count
 
     def world(self, number: int) -> tuple[list[Cards], Cards]:
         """The hands and the stock of one world."""
-        self.times_held(number, 1)
+        self.holdings(number, 1)
         game = _MEMORY.game
         held = [np.repeat(np.arange(53), copies) for copies in game["copies"][: game["seats"]]]
         *hands, stock = (

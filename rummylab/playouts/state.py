@@ -76,6 +76,10 @@ SUMMARY, CONTEXT = 4, 16
 #: The kinds of out: those that finish a hand, leave it one short, or help less; then two more that
 #: each game chooses.
 FINISHING, NEARING, HELPING, FOURTH_KIND, FIFTH_KIND, OUTS = range(6)
+#: A hidden hand is dealt by choices: each card alone, then each run of three, then each set. A card
+#: has so many units for each of those roles, and may be tied to the hand in so many ways. So many
+#: features tell of the hand so far.
+FIRST_RUN, FIRST_SET, CHOICES, ROLES, UNITS, TIES, SO_FAR = 53, 105, 157, 3, 32, 23, 44
 MOST_OPTIONS, MOST_PIECES, MOST_PLACES, MOST_GAPS, MOST_STEPS = 64, 96, 31, 12, 1 << 14
 MOST_SAMPLES, MOST_SAMPLE_OPTIONS = 1 << 14, 1 << 16
 
@@ -118,6 +122,7 @@ _HAND = [
     *_of(np.int8, "meld_cards", MOST_MELDS, LONGEST_MELD),
     *_of(np.int8, "copies known_copies", SEATS, 53), *_of(np.int8, "out in_stock", 56),
     *_of(np.int8, "stock pile", MOST_CARDS),
+    *_of(np.int8, "bag", 56), *_of(np.int64, "bag_size bag_mask"),  # a world's cards still to deal
 ]
 #: Most are named after their setting. A choice among words is its number, and None is NO_LIMIT.
 _RULES = [
@@ -146,7 +151,7 @@ _RULES = [
     *_of(np.int64, "limit_by_upcard doubled_by_upcard near", 53),
     *_of(np.int64, "wild_by_rank natural_by_rank", 14), *_of(np.int16, "values_by_rank", 14, 53),
     *_of(np.int64, "run_pairs", 53, 4),  # masks of two cards that make three in a row with a card
-    *_of(np.int64, "rank_values", 13),
+    *_of(np.int64, "rank_values", 13), *_of(np.int64, "choices", CHOICES),
     *_of(np.float64, "cut_error"),
     *_of(np.int16, "deadwood_of loose_of", 1 << 13),  # by a suit's holding, after its best runs
     *_of(np.int8, "pack", MOST_CARDS),
@@ -159,17 +164,25 @@ _RULES = [
 ]
 #: What a seat has not seen, for `worlds.py`.
 _UNKNOWNS = [
-    *_of(np.int64, "viewer late pool_size early_size bag_size buried_from buried_to stock_known"),
+    *_of(np.int64, "viewer late pool_size early_size by_the_net buried_from buried_to stock_known"),
     *_of(np.int64, "hidden early_places", SEATS),
-    *_of(np.int8, "pool early bag", MOST_CARDS),
-    *_of(np.float64, "draws", SEATS), *_of(np.float64, "likelihood", SEATS + 1, 53),
+    *_of(np.int8, "pool early", MOST_CARDS), *_of(np.float32, "likelihood", SEATS + 1, 53),
+    *_of(np.float32, "card_units", SEATS, 53, ROLES * UNITS),
+    *_of(np.float32, "seat_units", SEATS, UNITS), *_of(np.float32, "from_so_far", SO_FAR, UNITS),
+    *_of(np.float32, "from_tie", TIES, ROLES * UNITS), *_of(np.float32, "to_score", ROLES, UNITS),
+    *_of(np.float32, "from_hand", UNITS, ROLES * UNITS), *_of(np.float32, "to_verdict", UNITS),
+    *_of(np.float32, "critic_units", SEATS, UNITS), *_of(np.float32, "to_critic", SO_FAR, UNITS),
 ]
 #: Room to work in. Nothing here lasts from one move to the next, except the trace and the notes.
 _WORK = [
     *_of(np.int64, "steps task traced tracing"),
     # The luck of a hand that the engine dealt: what the cut lifts, and each shuffled stock in turn.
     *_of(np.int64, "lifted shuffled_size shuffled_used"), *_of(np.int8, "shuffled", 8 * MOST_CARDS),
-    *_of(np.int64, "times_held", SEATS + 1, 53),
+    *_of(np.int64, "times_held", SEATS, 53), *_of(np.int64, "ties ties_before", TIES),
+    *_of(np.int64, "ways_to", CHOICES), *_of(np.float64, "odds", CHOICES),
+    *_of(np.float32, "tied", 53, ROLES * UNITS),
+    *_of(np.float32, "sign", 1),  # as the one input of a dense layer, it adds or subtracts a row
+    *_of(np.float32, "so_far", SO_FAR), *_of(np.float32, "hand_units no_biases", ROLES * UNITS),
     *_of(np.int16, "plan", 128, 4), *_of(np.int16, "trace", MOST_STEPS, 4),
     *_of(np.int64, "features options"), *_of(np.int64, "option_card", MOST_OPTIONS),
     *_of(np.float32, "inputs", MOST_OPTIONS + 1, FEATURES + STAKES),  # the decision; its options

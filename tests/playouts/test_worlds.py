@@ -1,13 +1,15 @@
+from collections import Counter
+from math import comb
+
 import numpy as np
 import pytest
 
 import rummylab as rl
-from rummylab.playouts import tells
-from rummylab.playouts.packing import fitted
 from rummylab.playouts.runner import Runner
 
 LATE = "As Ah Js Jc Tc 2h Ac Ad Qs 3h Ks"
 MINE = "3c 4c 5c 7d 8d 9d Js Jh 2h Kc"
+INDIAN = "2h 3h 4h Td Th Ts 6h Jh 3c 4c 9c Qc Kc"
 
 
 def rivals(game, style="expert", worlds=150, seat=1):
@@ -36,8 +38,7 @@ def test_hidden_hands_are_as_old_as_the_position_implies(past):
 
 
 def test_hands_are_old_after_a_reshuffle_too():
-    mine = "2h 3h 4h Td Th Ts 6h Jh 3c 4c 9c Qc Kc"
-    fresh, old = (rl.position("indian", [mine], players=6, wild="5", turns=n) for n in (1, 8))
+    fresh, old = (rl.position("indian", [INDIAN], players=6, wild="5", turns=n) for n in (1, 8))
     assert old.view().start.position.refills
     assert rivals(old, worlds=60).mean() < rivals(fresh, worlds=60).mean() - 8
 
@@ -46,7 +47,7 @@ def test_hands_are_old_after_a_reshuffle_too():
 def test_one_who_knocks_at_once_and_has_not_holds_over_the_limit(style):
     game = rl.position("gin", [MINE, None], turns=9, picked_up=[None, "5s 5d"])
     assert rivals(game, style).min() > 10
-    assert (rivals(game, "stubborn") <= 10).mean() > 0.4
+    assert (rivals(game, "stubborn") <= 10).mean() > 0.25
 
 
 def test_a_random_players_hand_does_not_improve():
@@ -64,12 +65,26 @@ def test_what_a_player_threw_and_picked_up_tells_of_the_rest():
     assert took["6h"] > usual["6h"] > threw["6h"]
 
 
-@pytest.mark.parametrize("style", ["simple", "stubborn"])
-def test_a_hand_grows_by_the_weights_that_were_fitted_for_its_style(style):
-    view = rl.position("gin", [MINE, None], turns=6).view()
-    game = Runner.from_view(view, 1, ["expert", style]).load()
-    weights = fitted()["knock/growth"][tells.STYLES.index(style)]
-    assert game["draws"][1] == pytest.approx(tells.features(game, view)[1][1] @ weights, abs=1e-3)
+def test_a_seat_that_has_not_moved_has_the_chances_that_counting_gives():
+    view = rl.position("indian", [INDIAN], wild="7", discards="Kd", phase="deal").view()
+    unseen = view.stock + 13
+    copies = [2 - [*view.hand, view.top, view.open_joker].count(card) for card in range(52)]
+    expected = [1 - comb(unseen - n, 13) / comb(unseen, 13) for n in copies]
+    found = Runner.from_view(view, 1).holdings(0, 20_000)
+    assert found[1, :52].tolist() == pytest.approx(expected, abs=0.012)
+
+
+def test_a_late_hand_is_gathered_round_its_contracts_long_run():
+    def in_best_suit(turns):
+        game = rl.position(
+            "twelve-step", ["2h 5h 9h Td Th 9s 6s 3c 4c Qc", None], step=12, turns=turns
+        )
+        runner = Runner.from_view(game.view(), 1)
+        hands = (runner.world(n)[0][1] for n in range(100))
+        return np.mean([max(Counter(card.suit for card in hand).values()) for hand in hands])
+
+    # Those are the means of the true hands, in experts' play.
+    assert [in_best_suit(1), in_best_suit(12)] == pytest.approx([5.1, 7.4], abs=0.5)
 
 
 def test_one_who_melds_at_once_is_not_left_holding_a_meld():

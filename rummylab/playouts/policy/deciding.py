@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rummylab.machine_code import count_bits, inlined, inner
+from rummylab.machine_code import inlined, inner
 from rummylab.playouts.knock import best_defence
 from rummylab.playouts.policy import contracts, knocking, melding, showing, simple
 from rummylab.playouts.policy.styles import forget, in_style, moves_at_random
@@ -14,7 +14,6 @@ from rummylab.playouts.state import (
     Playout,
     Step,
     Way,
-    has,
     restore,
     save,
     say,
@@ -23,24 +22,16 @@ from rummylab.playouts.turns import exact_cut, stock_is_spent, top_card, top_is_
 
 
 @inner
-def wants(game: Playout, seat: int, card: int) -> bool:
-    """Whether the seat would take this card from the discards. In free melding it is a guess."""
-    if game.way == Way.KNOCK:
-        return knocking.wants(game, seat, card)
-    if game.way == Way.SHOW:
-        return showing.wants(game, seat, card)
-    if game.has_contracts:
-        return contracts.wants(game, seat, card, False)
-    return has(game.fits, card) or count_bits(game.near[card] & game.held[seat]) >= 3
-
-
-@inner
 def _depth_to_take(game: Playout, seat: int) -> int:
     if game.pile_closed:
         return NO_CARD
     if game.way == Way.GOING_OUT and not game.has_contracts:
         return melding.depth_to_take(game, seat)
-    return 1 if top_is_free(game) and wants(game, seat, top_card(game)) else NO_CARD
+    if not top_is_free(game):
+        return NO_CARD
+    if game.way == Way.KNOCK:
+        return 1 if knocking.wants(game, seat, top_card(game)) else NO_CARD
+    return 1 if contracts.wants(game, seat, top_card(game), False) else NO_CARD
 
 
 @inlined

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rummylab.cards import read_card
 from rummylab.machine_code import count_bits, inlined, inner, lowest_bit
-from rummylab.optimiser.mask import ACES, HOLDING
+from rummylab.optimiser.mask import ACES
 from rummylab.playouts.knock import best_defence, deadwood, defend, knock, loose_cards, say_knock
 from rummylab.playouts.policy.net import (
     DISCARDING,
@@ -18,6 +18,7 @@ from rummylab.playouts.policy.net import (
     melding_cards,
     option,
     outs_with,
+    same_rank,
     stops,
     sum_up,
 )
@@ -65,11 +66,6 @@ def _outs(game: Playout, card: int, company: int) -> int:
     return outs_with(game, card, company) | (mates if mates & company else 0)
 
 
-@inlined
-def _same_rank(cards: int) -> int:
-    return ((cards | cards >> 13 | cards >> 26 | cards >> 39) & HOLDING) * ACES
-
-
 @inner
 def _describe(game: Playout, seat: int, hand: int, unseen: int) -> float:
     """Features on a hand as it waits for a draw. Returns the deadwood that it is likely to keep."""
@@ -110,9 +106,9 @@ def _describe(game: Playout, seat: int, hand: int, unseen: int) -> float:
     feature(game, 5 / (3 + now))
     feature(game, lonely)
     feature(game, count_bits(useful) * share / 2)
-    feature(game, count_bits(useful & (_same_rank(thrown) | beside(thrown))) * share)
+    feature(game, count_bits(useful & (same_rank(thrown) | beside(thrown))) * share)
     feature(game, count_bits(gins) * share * 2)
-    feature(game, count_bits(gins & (_same_rank(thrown) | beside(thrown))) * share * 2)
+    feature(game, count_bits(gins & (same_rank(thrown) | beside(thrown))) * share * 2)
     feature(game, value_of(game, useful) * share / 12)
     feature(game, count_bits(melding_cards(game, hand & ~loose) & unseen) * share)
     feature(game, laid_off / 5)
@@ -154,10 +150,10 @@ def _describe_discard(game: Playout, seat: int, card: int) -> None:
     could_hold = game.out_mask & ~game.held[seat] | known
     danger(game, seat, card)
     flag(game, has(game.known[seat], card))
-    flag(game, _same_rank(bit) & thrown != 0)
+    flag(game, same_rank(bit) & thrown != 0)
     feature(game, count_bits(beside(bit) & thrown))
     feature(game, max(min(game.values[card] - game.lowest_thrown[1 - seat], 3), -3) / 3)
-    flag(game, _same_rank(bit) & ~bit & ~could_hold == 0)  # it could be the fourth of a set
+    flag(game, same_rank(bit) & ~bit & ~could_hold == 0)  # it could be the fourth of a set
     one_away = beside(bit) & could_hold
     two_away = beside(one_away) & could_hold
     three_away = beside(two_away) & could_hold & ~one_away

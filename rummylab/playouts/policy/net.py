@@ -102,6 +102,11 @@ def outs_with(game: Playout, card: int, company: int) -> int:
 
 
 @inlined
+def same_rank(cards: int) -> int:
+    return ((cards | cards >> 13 | cards >> 26 | cards >> 39) & HOLDING) * ACES
+
+
+@inlined
 def melding_cards(game: Playout, hand: int) -> int:
     """The cards outside the hand that would make a set, or three in a row, with two of it."""
     a, b, c, d = hand & HOLDING, hand >> 13 & HOLDING, hand >> 26 & HOLDING, hand >> 39
