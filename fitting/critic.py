@@ -18,7 +18,9 @@ from rummylab.playouts import tells, worlds
 from rummylab.playouts.runner import load_unknowns
 from rummylab.playouts.state import SO_FAR, UNITS
 
-HANDS, DEALT, HELD_OUT = 80_000, 8, 8000
+#: By family, how many true hands it learns from. Gathering 100,000 takes about four minutes.
+HANDS = dict.fromkeys(TABLES, 80_000) | {"knock": 400_000, "points": 400_000}
+DEALT, HELD_OUT = 8, 8000
 EPOCHS, BATCH, LEARNING_RATE, DECAY = 30, 256, 0.004, 0.05
 #: What it costs to send hands back, since each takes time to deal again.
 THRIFT = 0.004
@@ -80,7 +82,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("family", choices=TABLES)
     family, rng = parser.parse_args().family, np.random.default_rng(2)
-    seats, hands = map(np.float32, zip(*islice(examples(family, rng), HANDS), strict=True))
+    found = islice(examples(family, rng), HANDS[family])
+    seats, hands = map(np.float32, zip(*found, strict=True))
     weights = train(seats, hands, rng)
     save(family, **{f"worlds/{name}": np.float16(each) for name, each in weights.items()})
 
