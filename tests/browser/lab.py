@@ -42,6 +42,9 @@ _KERNEL_READY = """() => {
     return panel?.context?.isReady && kernel?.connectionStatus === "connected"
         && kernel.status === "idle" && !document.getElementById("jupyterlab-splash");
 }"""
+# In a window that has just narrowed, the toolbar spills over the cells until its items fold away.
+_TOOLBAR_FOLDED = """() => [...document.querySelectorAll(".jp-NotebookPanel-toolbar > *")].every(
+    item => item.getBoundingClientRect().top <= item.parentNode.getBoundingClientRect().top + 20)"""
 _EXECUTE = """async ([code, user_expressions]) => {
     const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
     const request = {code, user_expressions, store_history: false, stop_on_error: false};
@@ -288,6 +291,8 @@ class Notebook:
 
     def resize(self, width, height):
         self.page.set_viewport_size({"width": width, "height": height})
+        self.page.evaluate("new Promise(requestAnimationFrame)")  # Lumino lays out on the next one
+        self.page.wait_for_function(_TOOLBAR_FOLDED)
 
     def screenshot(self, path, selector=None):
         """Save a picture of the window, or of the first element that matches `selector`."""

@@ -30,19 +30,20 @@ def followed(name, seats, lines):
     mine.retype(game.log.lines("You", hand=1).splitlines()[:lines])
     return mine
 """
-#: Whatever a finger would miss: it is off the pane, clipped, covered or too narrow.
+#: Whatever a finger would miss, with its width and what the finger would meet instead.
 OUT_OF_REACH = """(frame, [selector, least]) => {
     frame.scrollIntoView({ block: "center" });
     const nodes = [...frame.querySelectorAll(selector)];
-    const missed = nodes.filter(node => {
+    const missed = nodes.flatMap(node => {
         const { left, right, top, bottom, width } = node.getBoundingClientRect();
         const tall = node.matches(".rl-notice, .rl-prompt") ? 14 : bottom - top;
         const points = [[left + 4, top + 5], [left + 4, top + tall - 5], [right - 6, top + 9]];
         const holder = node.closest(".rl-words, .rl-fan") ?? node;
-        const reached = at => holder.contains(document.elementFromPoint(...at));
-        return width < least || !points.every(reached);
+        const over = points.map(at => document.elementFromPoint(...at))
+            .filter(hit => !holder.contains(hit)).map(hit => hit?.outerHTML.slice(0, 160));
+        return width < least || over.length ? [[node.outerHTML.slice(0, 160), width, over[0]]] : [];
     });
-    return nodes.length ? missed.map(node => node.outerHTML.slice(0, 160)) : [`no ${selector}`];
+    return nodes.length ? missed : [`no ${selector}`];
 }"""
 #: Whatever sticks out of the frame, or is wider than the box that shows it.
 CUT_OFF = """(frame, selector) => {
